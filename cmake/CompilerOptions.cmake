@@ -1,0 +1,15 @@
+# Designated initializers leave most fields at their defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sections -fdata-sections)
+
+if(SPIRV_LEGAL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# Links a target so that it starts quickly, and runs with any system's C++ runtime.
+function(spirv_legal_link_standalone target)
+  if(NOT SPIRV_LEGAL_SANITIZE)
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+                        LINKER:--gc-sections,--as-needed,--exclude-libs=ALL)
+  endif()
+endfunction()

@@ -1,0 +1,24 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+# Named after the newest grammar that we read, so that older copies of SPIRV-Headers are passed over.
+find_path(SPIRV_GRAMMAR_DIR extinst.arm.motion-engine.100.grammar.json
+          PATH_SUFFIXES spirv/unified1 include/spirv/unified1)
+if(NOT SPIRV_GRAMMAR_DIR)
+  message(FATAL_ERROR "SPIRV-Headers 1.4.350 or later was not found. Add its prefix to CMAKE_PREFIX_PATH.")
+endif()
+
+# Loaded at run time rather than linked.
+find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools-shared REQUIRED)
+find_path(SPIRV_TOOLS_INCLUDE_DIR spirv-tools/libspirv.h REQUIRED)
+cmake_path(GET SPIRV_TOOLS_LIBRARY FILENAME SPIRV_TOOLS_NAME)
+set(SPIRV_TOOLS_BUNDLE_DIR ${CMAKE_INSTALL_LIBDIR}/spirv-legal)
+
+if(SPIRV_LEGAL_BUILD_TOOLS)
+  find_package(CLI11 2.3 REQUIRED)
+  find_package(Threads REQUIRED)
+  find_package(LLVM 22.1 CONFIG QUIET)
+  if(NOT TARGET LLVM)
+    message(STATUS "LLVM 22 with its shared library was not found, so the plugin won't be built")
+  endif()
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "spirv-legal/target.h"
+
+namespace spirv_legal {
+
+/// Named targets: the built-in GPUs, and users' own, which hide built-in ones of the same name.
+/// Its functions throw Error.
+class Catalog {
+public:
+  struct Entry {
+    Profile profile;
+    std::vector<std::string> aliases;
+  };
+
+  /// What one file held.
+  struct Loaded {
+    /// With their aliases.
+    std::set<std::string, std::less<>> names;
+    /// Those that no other target in the file has as a member.
+    std::vector<std::string> outermost;
+
+    /// Whether a target ID names one of the file's targets.
+    [[nodiscard]] bool isPickedBy(std::string_view id) const;
+    /// The target that the file stands for, if only one is outermost.
+    [[nodiscard]] const std::string &soleTarget() const;
+  };
+
+  /// Adds the targets in a target file, or in the output of `clinfo --json` or `vulkaninfo --json`.
+  Loaded load(std::string_view json);
+
+  /// Parses a target ID.
+  [[nodiscard]] Profile resolve(std::string_view id) const;
+  /// Finds a processor by its name or an alias.
+  [[nodiscard]] std::optional<Profile> find(std::string_view name) const;
+  /// The loaded targets, then the built-in ones.
+  [[nodiscard]] std::vector<Entry> entries() const;
+
+private:
+  std::vector<Entry> loaded_;
+  std::map<std::string, std::size_t, std::less<>> loadedByName_;
+};
+
+/// The target as a target file.
+std::string writeTargetFile(const Target &target);
+
+} // namespace spirv_legal

@@ -1,0 +1,58 @@
+// Checks and rewrites a module. Safe to call from many threads at once.
+#pragma once
+
+#include "spirv-legal/requirements.h"
+#include "spirv-legal/target.h"
+
+namespace spirv_legal {
+
+enum class Pass : std::uint8_t {
+  /// Adds the missing declarations that the target allows.
+  Fix,
+  /// Removes declarations that are provably unused.
+  Trim,
+  /// Rewrites the uses of bfloat16 that the target can't take, then fixes.
+  Legalize,
+};
+
+struct Options {
+  Target target;
+  /// Run in order. The result is checked last.
+  std::vector<Pass> passes;
+  /// For assembly that states no version.
+  Version inputVersion = kLatestVersion;
+  bool warningsAreErrors = false;
+  /// Rules whose warnings are neither reported nor mended.
+  std::set<std::string, std::less<>> disabledWarnings;
+  /// How many of its uses a diagnostic describes.
+  std::size_t maxUses = 4;
+  /// When a type or another global is at fault, also list its first use in each function.
+  bool traceGlobalsToFunctions = false;
+  bool reportRequirements = false;
+  /// Run SPIRV-Tools' validator on a module that passes the check.
+  bool validate = false;
+  /// One of spirv-val's names. If it is empty, the module's version decides.
+  std::string validationEnvironment;
+};
+
+/// The values are the tool's exit codes.
+enum class Status : std::uint8_t { Legal = 0, Illegal = 1, Unreadable = 2 };
+
+struct Result {
+  Status status = Status::Legal;
+  /// Their places are in the input, whatever the passes did.
+  std::vector<Diagnostic> diagnostics;
+  /// The module after the passes, in the form of the input. Empty unless it is legal and there was
+  /// a pass.
+  std::string output;
+  /// Of the module after the passes, if the options ask for them.
+  std::optional<Requirements> requirements;
+
+  static Result unreadable(std::string cause);
+};
+
+/// `input` is a binary in either byte order, a hex dump, assembly, or llc's text. Bad input gives
+/// Status::Unreadable rather than an exception.
+Result process(std::string_view input, const Options &options = {});
+
+} // namespace spirv_legal

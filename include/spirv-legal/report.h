@@ -1,0 +1,36 @@
+// Results as text, JSON and SARIF.
+#pragma once
+
+#include "spirv-legal/catalog.h"
+#include "spirv-legal/process.h"
+
+#include <span>
+
+namespace spirv_legal {
+
+struct NamedResult {
+  std::string name;
+  Result result;
+};
+
+struct TextStyle {
+  bool color = false;
+  /// The most errors to show; 0 shows them all.
+  std::size_t errorLimit = 0;
+};
+
+/// Diagnostics in clang's style, with a closing count. Empty if there are none.
+std::string renderText(std::span<const NamedResult> results, TextStyle style = {});
+std::string renderRequirements(std::span<const NamedResult> results);
+std::string renderJson(std::span<const NamedResult> results);
+/// SARIF 2.1.0.
+std::string renderSarif(std::span<const NamedResult> results);
+
+/// Starts with a line that holds the canonical ID.
+std::string renderTarget(const Target &target);
+std::string renderTargetTable(const Catalog &catalog);
+
+/// Writes control characters and invalid UTF-8 as \xNN, so that the text is safe on a terminal.
+std::string printable(std::string_view text);
+
+} // namespace spirv_legal

@@ -1,0 +1,42 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+file(GLOB grammars ${SPIRV_GRAMMAR_DIR}/*.grammar.json)
+add_custom_command(
+  OUTPUT ${generated}/grammar/enums.h ${generated}/grammar/tables.inc
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/grammar/generate_tables.py
+          ${SPIRV_GRAMMAR_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/grammar/overlay.json ${generated}/grammar
+  DEPENDS grammar/generate_tables.py grammar/load_grammar.py grammar/overlay.json ${grammars}
+  COMMENT "Generating the grammar tables")
+
+# The built-in targets become string literals.
+foreach(name amd intel vulkan)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS targets/data/${name}.json)
+  file(READ targets/data/${name}.json json)
+  file(CONFIGURE OUTPUT ${generated}/targets/${name}.json.inc CONTENT "R\"json(@json@)json\"" @ONLY)
+endforeach()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/targets/data/[^/]*$")
+add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/tables.inc)
+add_library(spirv-legal::spirv-legal ALIAS spirv-legal)
+set_target_properties(spirv-legal PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+target_compile_features(spirv-legal PUBLIC cxx_std_20)
+target_include_directories(spirv-legal PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(spirv-legal PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:spirv-legal-internals>)
+
+# The private headers, for the library and its unit tests.
+add_library(spirv-legal-internals INTERFACE)
+target_include_directories(spirv-legal-internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(spirv-legal-internals SYSTEM INTERFACE ${generated} ${SPIRV_TOOLS_INCLUDE_DIR})
+target_link_libraries(spirv-legal-internals INTERFACE nlohmann_json::nlohmann_json)
+
+set_source_files_properties(support/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS SPIRV_LEGAL_RELEASE="${PROJECT_VERSION}")
+cmake_path(RELATIVE_PATH SPIRV_TOOLS_BUNDLE_DIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE bundle)
+set_property(SOURCE formats/spirv_tools.cpp PROPERTY COMPILE_DEFINITIONS
+             SPIRV_TOOLS_BUNDLED="$ORIGIN/${bundle}/${SPIRV_TOOLS_NAME}"
+             SPIRV_TOOLS_PATH="${SPIRV_TOOLS_LIBRARY}" SPIRV_TOOLS_NAME="${SPIRV_TOOLS_NAME}")
+if(SPIRV_LEGAL_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  target_compile_options(spirv-legal PRIVATE -fsanitize=fuzzer-no-link)
+endif()

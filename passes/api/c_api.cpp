@@ -1,0 +1,92 @@
+#include "spirv-legal/c_api.h"
+
+#include "spirv-legal/error.h"
+#include "spirv-legal/report.h"
+
+#include <cstdlib>
+#include <cstring>
+
+namespace spirv_legal {
+namespace {
+
+Target targetFrom(const spirv_legal_target &given) {
+  Target target;
+  if (given.extensions)
+    target.profiles.push_back(extensionListProfile({given.extensions}));
+  if (given.environment)
+    target.profiles.push_back(environmentProfile(given.environment));
+  if (given.id)
+    target.profiles.push_back(Catalog().resolve(given.id));
+  if (given.description) {
+    Catalog catalog;
+    const Catalog::Loaded loaded = catalog.load(given.description);
+    target.profiles.push_back(catalog.resolve(loaded.soleTarget()));
+  }
+  return target;
+}
+
+Result processWords(std::span<const std::uint32_t> words, const spirv_legal_target *target,
+                    std::vector<Pass> passes) {
+  try {
+    return process(
+        {reinterpret_cast<const char *>(words.data()), words.size_bytes()},
+        {.target = target ? targetFrom(*target) : Target{}, .passes = std::move(passes)});
+  } catch (const Error &error) {
+    return Result::unreadable(error.what());
+  }
+}
+
+/// A copy that C can free, with a terminating zero; null for an empty string.
+void *duplicate(const std::string &bytes) {
+  if (bytes.empty())
+    return nullptr;
+  void *copy = std::malloc(bytes.size() + 1);
+  if (!copy)
+    throw std::bad_alloc();
+  return std::memcpy(copy, bytes.c_str(), bytes.size() + 1);
+}
+
+spirv_legal_status run(const std::uint32_t *words, std::size_t wordCount,
+                       const spirv_legal_target *target, spirv_legal_result *out,
+                       std::initializer_list<Pass> passes) {
+  if (out)
+    *out = {};
+  try {
+    const NamedResult named{"module", processWords({words, words ? wordCount : 0}, target, passes)};
+    if (out) {
+      out->diagnostics = static_cast<char *>(duplicate(renderText({&named, 1})));
+      out->words = static_cast<std::uint32_t *>(duplicate(named.result.output));
+      out->word_count = named.result.output.size() / sizeof(std::uint32_t);
+    }
+    return static_cast<spirv_legal_status>(named.result.status);
+  } catch (const std::exception &) {
+    return SPIRV_LEGAL_FAILED;
+  }
+}
+
+} // namespace
+} // namespace spirv_legal
+
+spirv_legal_status spirv_legal_check(const uint32_t *words, size_t word_count,
+                                     const spirv_legal_target *target, spirv_legal_result *result) {
+  return spirv_legal::run(words, word_count, target, result, {});
+}
+
+spirv_legal_status spirv_legal_fix(const uint32_t *words, size_t word_count,
+                                   const spirv_legal_target *target, spirv_legal_result *result) {
+  return spirv_legal::run(words, word_count, target, result, {spirv_legal::Pass::Fix});
+}
+
+spirv_legal_status spirv_legal_legalize(const uint32_t *words, size_t word_count,
+                                        const spirv_legal_target *target,
+                                        spirv_legal_result *result) {
+  return spirv_legal::run(words, word_count, target, result, {spirv_legal::Pass::Legalize});
+}
+
+void spirv_legal_release(spirv_legal_result *result) {
+  if (!result)
+    return;
+  std::free(result->words);
+  std::free(result->diagnostics);
+  *result = {};
+}

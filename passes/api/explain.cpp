@@ -1,0 +1,119 @@
+#include "api/explain.h"
+
+#include "module/resources.h"
+#include "reports/locate.h"
+#include "resolve/declaration_rules.h"
+#include "resolve/usage.h"
+#include "transforms/trim.h"
+
+namespace spirv_legal {
+namespace {
+
+/// The declarations after a fix: for the target where it allows one, else for any.
+Declarations completed(const Subject &subject, const Options &options) {
+  Declarations declared = subject.declared;
+  for (const Target &target : {options.target, Target{}})
+    declared.add(
+        resolve({subject.module, subject.analysis, declared}, target, options.disabledWarnings)
+            .additions);
+  return declared;
+}
+
+/// The requirement that keeps the module from a lower version, given what it needs to declare.
+std::optional<Requirement> versionSetter(const Subject &subject, const Usage &usage) {
+  std::optional<Requirement> highest;
+  auto consider = [&](const Requirement &requirement, const Requirement &cause) {
+    const bool hasAnotherWay =
+        std::ranges::any_of(requirement.extensions,
+                            [&](auto name) { return usage.extensions.contains(name); }) ||
+        std::ranges::any_of(requirement.capabilities,
+                            [&](auto one) { return usage.capabilities.contains(one); });
+    if (!requirement.version || hasAnotherWay ||
+        (highest && highest->version >= requirement.version))
+      return;
+    highest = cause;
+    highest->version = requirement.version;
+  };
+  for (const auto &[capability, cause] : usage.capabilities)
+    if (std::optional<Requirement> enabling = enablingRequirement(capability))
+      consider(*enabling, cause);
+  for (const auto &[name, cause] : usage.extensions)
+    if (const grammar::ExtensionInfo *extension = grammar::findExtension(name);
+        extension && extension->leastVersion() != Version{})
+      consider({.version = extension->leastVersion()}, cause);
+  for (const Requirement &requirement : subject.analysis.requirements)
+    consider(requirement, requirement);
+  return highest;
+}
+
+std::vector<Use> firstUses(const Pipeline &pipeline, std::span<const Requirement *const> causes) {
+  std::vector<Offset> offsets;
+  for (const Requirement *cause : causes)
+    if (!cause->uses.empty())
+      offsets.push_back(cause->uses.front());
+  std::ranges::sort(offsets);
+  const std::vector<Use> located = locate(pipeline.input(), pipeline.origins(offsets));
+  std::vector<Use> uses;
+  for (const Requirement *cause : causes) {
+    uses.push_back(
+        cause->uses.empty()
+            ? Use{}
+            : located[std::ranges::lower_bound(offsets, cause->uses.front()) - offsets.begin()]);
+    uses.back().subject = cause->subject;
+  }
+  return uses;
+}
+
+} // namespace
+
+Requirements explainRequirements(const Pipeline &pipeline, const Options &options) {
+  const Subject subject = pipeline.subject();
+  const Declarations complete = completed(subject, options);
+  const Subject fixed{subject.module, subject.analysis, complete};
+  const Declarations kept = trim(fixed, options.target);
+  const Declarations unused = subject.declared.without(kept);
+
+  // What must stay is needed too, even if no rule can say why.
+  Usage usage = findUsage({subject.module, subject.analysis, kept}, options.target, true);
+  const DeclarationPlaces places(subject.module);
+  constexpr Rule kDeclared{"declared", ""};
+  const Requirement unexplained{.rule = &kDeclared, .subject = "uses that no rule sees"};
+  for (Capability capability : kept.capabilities)
+    if (auto [entry, isNew] = usage.capabilities.try_emplace(capability, unexplained); isNew)
+      entry->second.uses = places.of(capability);
+  addEnablingExtensions(usage, grammar::withImplied(kept.capabilities), fixed, options.target);
+  for (const std::string &extension : kept.extensions)
+    if (auto [entry, isNew] = usage.extensions.try_emplace(extension, unexplained); isNew)
+      entry->second.uses = places.of(extension);
+
+  Requirements report{.version = subject.module.version(),
+                      .unusedCapabilities = unused.capabilityNames(),
+                      .unusedExtensions = {unused.extensions.begin(), unused.extensions.end()},
+                      .entryPoints = measureEntryPoints(subject.module)};
+  std::vector<const Requirement *> causes;
+  const CapabilitySet declared = grammar::withImplied(subject.declared.capabilities);
+  for (const auto &[capability, cause] : usage.capabilities) {
+    report.needs.push_back({grammar::nameOf(capability), false, declared.contains(capability)});
+    causes.push_back(&cause);
+  }
+  for (const auto &[name, cause] : usage.extensions) {
+    report.needs.push_back({name, true, subject.declared.extensions.contains(name)});
+    causes.push_back(&cause);
+  }
+  const std::optional<Requirement> setter = versionSetter(subject, usage);
+  if (setter)
+    causes.push_back(&*setter);
+
+  const std::vector<Use> uses = firstUses(pipeline, causes);
+  for (std::size_t i = 0; i < report.needs.size(); ++i) {
+    report.needs[i].rule = causes[i]->rule->name;
+    report.needs[i].use = uses[i];
+  }
+  if (setter) {
+    report.lowestVersion = setter->version.value_or(Version{});
+    report.lowestVersionUse = uses.back();
+  }
+  return report;
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "api/pipeline.h"
+
+namespace spirv_legal {
+
+/// What the module needs as it is now, and why.
+Requirements explainRequirements(const Pipeline &pipeline, const Options &options);
+
+} // namespace spirv_legal

@@ -1,0 +1,82 @@
+#include "api/pipeline.h"
+
+#include "resolve/check.h"
+#include "transforms/legalize/legalize.h"
+#include "transforms/trim.h"
+
+#include <ranges>
+
+namespace spirv_legal {
+
+Pipeline::Pipeline(const Document &input)
+    : input_(input), analysis_(analyze(input.module())), declared_(input.module().declarations()) {}
+
+Problems Pipeline::run(Pass pass, const Target &target, const RuleNames &disabledWarnings) {
+  if (pass == Pass::Trim) {
+    declared_ = trim(subject(), target);
+    return {};
+  }
+  Problems problems = pass == Pass::Legalize ? legalize(target) : Problems{};
+  std::ranges::move(fix(target, disabledWarnings), std::back_inserter(problems));
+  return problems;
+}
+
+Problems Pipeline::fix(const Target &target, const RuleNames &disabledWarnings) {
+  const Resolution resolution = resolve(subject(), target, disabledWarnings);
+  declared_.add(resolution.additions);
+  return inInput(noteAdditionsForWarnings(resolution, target));
+}
+
+Problems Pipeline::legalize(const Target &target) {
+  Legalization legalization = spirv_legal::legalize(current().module(), analysis_, target);
+  if (!legalization.refusals.empty())
+    return inInput(std::move(legalization.refusals));
+  const bool rewrites = !legalization.patch.empty();
+  if (rewrites) {
+    rewritten_ = std::make_unique<Document>(current(), legalization.patch);
+    patches_.push_back(std::move(legalization.patch));
+    analysis_ = analyze(rewritten_->module());
+  }
+  declared_ = withoutStaleBFloat16(subject(), target, rewrites);
+  return {};
+}
+
+Problems Pipeline::check(const Target &target, const RuleNames &disabledWarnings) const {
+  return inInput(spirv_legal::check(subject(), target, disabledWarnings));
+}
+
+std::vector<Offset> Pipeline::origins(std::vector<Offset> offsets) const {
+  for (const Patch &patch : std::views::reverse(patches_))
+    offsets = patch.origins(offsets);
+  return offsets;
+}
+
+Problems Pipeline::inInput(Problems problems) const {
+  if (patches_.empty())
+    return problems;
+  // All at once, since each mapping walks a whole patch.
+  std::vector<Offset> offsets;
+  for (const Problem &problem : problems)
+    for (const Problem::Source &source : problem.sources)
+      offsets.insert(offsets.end(), source.uses.begin(), source.uses.end());
+  std::ranges::sort(offsets);
+  const std::vector<Offset> mapped = origins(offsets);
+  const Offset last = input_.module().words().size();
+  for (Problem &problem : problems)
+    for (Problem::Source &source : problem.sources) {
+      for (Offset &use : source.uses)
+        use = mapped[std::ranges::lower_bound(offsets, use) - offsets.begin()];
+      std::erase(source.uses, last);
+    }
+  return problems;
+}
+
+std::string Pipeline::write() const {
+  return current().write(redeclare(current().module(), declared_));
+}
+
+std::vector<Word> Pipeline::words() const {
+  return redeclare(current().module(), declared_).applied(current().module());
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "formats/document.h"
+#include "resolve/problem.h"
+#include "resolve/resolution.h"
+#include "spirv-legal/process.h"
+
+namespace spirv_legal {
+
+/// A module on its way through the passes. Declarations change apart from its words, so that a fix
+/// needs neither a copy nor a second analysis.
+class Pipeline {
+public:
+  /// `input` must outlive it.
+  explicit Pipeline(const Document &input);
+
+  [[nodiscard]] const Document &input() const { return input_; }
+  [[nodiscard]] Subject subject() const { return {current().module(), analysis_, declared_}; }
+  [[nodiscard]] bool wasRewritten() const { return !patches_.empty(); }
+
+  /// Returns the pass's notes and refusals, with their places in the input.
+  Problems run(Pass pass, const Target &target, const RuleNames &disabledWarnings);
+  /// The problems of the module as it is now, with their places in the input.
+  [[nodiscard]] Problems check(const Target &target, const RuleNames &disabledWarnings) const;
+  /// Maps sorted offsets in the module as it is now to offsets in the input.
+  [[nodiscard]] std::vector<Offset> origins(std::vector<Offset> offsets) const;
+
+  [[nodiscard]] std::string write() const;
+  [[nodiscard]] std::vector<Word> words() const;
+
+private:
+  [[nodiscard]] const Document &current() const { return rewritten_ ? *rewritten_ : input_; }
+  [[nodiscard]] Problems inInput(Problems problems) const;
+  Problems fix(const Target &target, const RuleNames &disabledWarnings);
+  Problems legalize(const Target &target);
+
+  const Document &input_;
+  std::unique_ptr<Document> rewritten_;
+  std::vector<Patch> patches_;
+  Analysis analysis_;
+  Declarations declared_;
+};
+
+} // namespace spirv_legal

@@ -1,0 +1,132 @@
+#include "spirv-legal/process.h"
+
+#include "api/diagnostics.h"
+#include "api/explain.h"
+#include "api/validate.h"
+#include "formats/spirv_tools.h"
+#include "resolve/check.h"
+#include "resolve/target_check.h"
+#include "rules/bfloat16.h"
+#include "support/text.h"
+#include "transforms/legalize/legalize.h"
+
+namespace spirv_legal {
+namespace {
+
+constexpr Rule kUnreadable{"unreadable", "The input can't be read as SPIR-V"};
+
+bool isError(const Problem &problem) { return problem.diagnostic.severity == Severity::Error; }
+
+bool isForbiddenBFloat16(const Problem &problem) {
+  return isError(problem) && !problem.diagnostic.fixable &&
+         std::ranges::any_of(bfloat16Rules(), [&](const Rule *rule) {
+           return rule->name == problem.diagnostic.rule;
+         });
+}
+
+/// Only trying the rewrite can tell whether it mends those errors without bringing new ones.
+bool wouldLegalize(const Document &input, const Problems &problems, const Options &options) {
+  std::set<std::string_view> before;
+  for (const Problem &problem : problems)
+    before.insert(problem.diagnostic.message);
+  try {
+    Pipeline trial(input);
+    return std::ranges::none_of(trial.run(Pass::Legalize, options.target, options.disabledWarnings),
+                                isError) &&
+           std::ranges::none_of(
+               trial.check(options.target, options.disabledWarnings), [&](const Problem &problem) {
+                 return isError(problem) && (isForbiddenBFloat16(problem) ||
+                                             !before.contains(problem.diagnostic.message));
+               });
+  } catch (const Error &) {
+    return false;
+  }
+}
+
+void addAdvice(Problems &problems, const Document &input, const Options &options) {
+  const bool suggestsLegalize = !std::ranges::count(options.passes, Pass::Legalize) &&
+                                std::ranges::any_of(problems, isForbiddenBFloat16) &&
+                                wouldLegalize(input, problems, options);
+  const bool versionIsAssumed = input.assembly() && !input.assembly()->statesVersion();
+  for (Problem &problem : problems) {
+    Diagnostic &diagnostic = problem.diagnostic;
+    diagnostic.legalizable = suggestsLegalize && isForbiddenBFloat16(problem);
+    if (diagnostic.legalizable)
+      diagnostic.notes.emplace_back("--legalize rewrites the module so that it needs none of this");
+    if (versionIsAssumed && diagnostic.rule == kTargetVersion.name)
+      diagnostic.notes.emplace_back(
+          "the assembly states no version; give its real one with --input-version");
+  }
+}
+
+void applyWarningOptions(Problems &problems, const Options &options) {
+  std::erase_if(problems, [&](const Problem &problem) {
+    return !isError(problem) && options.disabledWarnings.contains(problem.diagnostic.rule);
+  });
+  for (Problem &problem : problems)
+    if (options.warningsAreErrors && problem.diagnostic.severity == Severity::Warning)
+      problem.diagnostic.severity = Severity::Error;
+}
+
+Result processDocument(const Document &input, const Options &options) {
+  Pipeline pipeline(input);
+  Problems problems;
+  auto append = [&](Problems more) { std::ranges::move(more, std::back_inserter(problems)); };
+  for (Pass pass : options.passes)
+    append(pipeline.run(pass, options.target, options.disabledWarnings));
+  append(pipeline.check(options.target, options.disabledWarnings));
+  addAdvice(problems, input, options);
+  if (options.validate && std::ranges::none_of(problems, isError))
+    if (std::optional<Problem> problem = validate(pipeline, options.validationEnvironment))
+      problems.push_back(std::move(*problem));
+  applyWarningOptions(problems, options);
+
+  Result result;
+  if (std::ranges::any_of(problems, isError)) {
+    result.status = Status::Illegal;
+    // Nothing is written, so nothing was added.
+    std::erase_if(problems, [](const Problem &problem) {
+      return problem.diagnostic.severity == Severity::Note;
+    });
+  } else if (!options.passes.empty()) {
+    result.output = pipeline.write();
+  }
+  result.diagnostics = describeProblems(input, std::move(problems), options);
+  if (options.reportRequirements)
+    result.requirements = explainRequirements(pipeline, options);
+  return result;
+}
+
+} // namespace
+
+Result Result::unreadable(std::string cause) {
+  return {.status = Status::Unreadable,
+          .diagnostics = {{.rule = std::string(kUnreadable.name), .message = std::move(cause)}}};
+}
+
+Result process(std::string_view input, const Options &options) {
+  try {
+    return processDocument(Document(input, options.inputVersion), options);
+  } catch (const TextError &error) {
+    Result result = Result::unreadable(error.what());
+    if (error.line())
+      result.diagnostics[0].uses = {{.line = error.line()}};
+    result.diagnostics[0].useCount = result.diagnostics[0].uses.size();
+    return result;
+  } catch (const Error &error) {
+    return Result::unreadable(error.what());
+  } catch (const std::bad_alloc &) {
+    return Result::unreadable("there isn't enough memory for this input");
+  }
+}
+
+std::vector<RuleInfo> allRules() {
+  std::vector<RuleInfo> all;
+  for (const std::vector<const Rule *> &rules :
+       {analysisRules(), checkRules(), {&kCannotLegalize, &kInvalid, &kNotValidated, &kUnreadable}})
+    for (const Rule *rule : rules)
+      all.push_back({rule->name, rule->summary});
+  return all;
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,57 @@
+#include "api/validate.h"
+
+#include "formats/spirv_tools.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+Problem skipped(std::string_view reason) {
+  return {Severity::Warning, kNotValidated, concat("validation was skipped: ", reason)};
+}
+
+/// Whether a failure to parse may be SPIRV-Tools' shortcoming rather than the module's.
+bool goesBeyondSpirvTools(const Subject &subject) {
+  return !subject.analysis.isComplete ||
+         std::ranges::any_of(subject.declared.capabilities, [](Capability capability) {
+           const grammar::Entry *entry = grammar::find(capability);
+           return !entry || entry->unofficial;
+         });
+}
+
+} // namespace
+
+std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment) {
+  const std::vector<Word> words = pipeline.words();
+  const Document copy({reinterpret_cast<const char *>(words.data()), words.size() * sizeof(Word)},
+                      {});
+  const Profile validator =
+      extensionListProfile({"all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"});
+  Pipeline widened(copy);
+  // Mending warnings could hide from the validator what the module really declares.
+  RuleNames everyRule;
+  for (const RuleInfo &rule : allRules())
+    everyRule.emplace(rule.name);
+  for (const Problem &problem : widened.run(Pass::Legalize, {{validator}}, everyRule))
+    if (problem.diagnostic.severity == Severity::Error)
+      return skipped(problem.diagnostic.message);
+
+  const std::optional<spirv_tools::Complaint> complaint = spirv_tools::validate(
+      widened.words(), environment.empty() ? "spv" + copy.module().version().str() : environment);
+  if (!complaint)
+    return std::nullopt;
+  const std::vector<std::string_view> lines = split(complaint->message, '\n');
+  if (!complaint->parsed && goesBeyondSpirvTools(widened.subject()))
+    return skipped(concat("SPIRV-Tools can't parse the module: ", lines[0]));
+
+  Problem problem(Severity::Error, kInvalid, std::string(lines[0]));
+  for (std::string_view line : std::span(lines).subspan(1))
+    if (std::size_t first = line.find_first_not_of(' '); first != std::string_view::npos)
+      problem.diagnostic.notes.emplace_back(line.substr(first));
+  if (widened.wasRewritten())
+    problem.diagnostic.notes.emplace_back(
+        "the validator saw a copy with its bfloat16 arithmetic widened to 32 bits");
+  return problem;
+}
+
+} // namespace spirv_legal

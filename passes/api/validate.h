@@ -1,0 +1,14 @@
+#pragma once
+
+#include "api/pipeline.h"
+
+namespace spirv_legal {
+
+inline constexpr Rule kInvalid{"spirv-val", "SPIRV-Tools' validator refuses the module"};
+inline constexpr Rule kNotValidated{"not-validated",
+                                    "SPIRV-Tools' validator can't judge the module"};
+
+/// Runs SPIRV-Tools' validator on a copy without the bfloat16 arithmetic that it can't parse.
+std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment);
+
+} // namespace spirv_legal

@@ -1,0 +1,76 @@
+#include "formats/assembly.h"
+
+#include "formats/adapter.h"
+#include "formats/spirv_tools.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// The version in the header that spirv-dis writes.
+std::optional<Version> statedVersion(std::string_view leadingComments) {
+  constexpr std::string_view kLabel = "; Version: ";
+  for (std::string_view line : split(withoutByteOrderMark(leadingComments), '\n')) {
+    line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
+    if (line.starts_with(kLabel)) {
+      line.remove_prefix(kLabel.size());
+      return Version::parse(line.substr(0, line.find_first_of(" \t\r")));
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Dialect Assembly::dialectOf(std::string_view text) {
+  const bool isLlc =
+      contains(text, "; -- Begin function") || contains(text, "= OpTypeFloat 16 0") ||
+      (withoutByteOrderMark(text).starts_with("\tOpCapability ") && contains(text, "\n\t%1 = Op"));
+  return isLlc ? Dialect::Llc : Dialect::Assembler;
+}
+
+Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersion)
+    : text_(text), dialect_(dialect) {
+  AssemblerAdapter adapter(text, dialect);
+  StatementReader reader(text, dialect);
+  for (auto tokens = reader.next(); !tokens.empty(); tokens = reader.next()) {
+    adapter.adapt(tokens);
+    statements_.push_back(
+        {static_cast<std::uint32_t>(tokens.front().data() - text.data()),
+         static_cast<std::uint32_t>(tokens.back().data() + tokens.back().size() - text.data())});
+  }
+  if (statements_.empty())
+    fail("the input is empty apart from comments and white space");
+
+  const std::optional<Version> stated = statedVersion(text.substr(0, statements_[0].begin));
+  statesVersion_ = stated.has_value();
+  words_ = spirv_tools::assemble(adapter.finish());
+  words_[kVersionWord] = versionWord(stated.value_or(defaultVersion));
+}
+
+std::string_view Assembly::resultName(Statement statement, Instruction instruction) const {
+  StatementReader reader(textOf(statement), dialect_);
+  std::span<const std::string_view> tokens = reader.next();
+  // In a raw instruction, the result id stands among the operands.
+  const bool isAssignment = tokens.size() > 1 && tokens[1] == "=";
+  unsigned idsToGo = isAssignment ? 1 : grammar::shapeOf(instruction.op()).resultAt;
+  for (std::string_view token : tokens)
+    if (token.starts_with('%') && --idsToGo == 0)
+      return token.substr(1);
+  return {};
+}
+
+void Assembly::checkPairing(const Module &module) const {
+  std::size_t instructions = 0;
+  for ([[maybe_unused]] Instruction instruction : module.instructions())
+    ++instructions;
+  if (instructions != statements_.size())
+    fail("the raw '!' words in this assembly don't line up with its instructions; write each raw "
+         "instruction as OpUnknown(opcode, words), or assemble the file first");
+}
+
+} // namespace spirv_legal

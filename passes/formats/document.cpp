@@ -1,0 +1,124 @@
+#include "formats/document.h"
+
+#include "formats/hex.h"
+#include "formats/spirv_tools.h"
+#include "formats/text_patch.h"
+#include "spirv-legal/limits.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
+constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
+
+bool isBinary(std::string_view bytes) {
+  bytes = bytes.substr(0, sizeof(Word));
+  return kLittleEndianMagic.starts_with(bytes) || kBigEndianMagic.starts_with(bytes);
+}
+
+void swapEachWord(std::span<char> bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof(Word))
+    std::ranges::reverse(bytes.subspan(at, sizeof(Word)));
+}
+
+/// Names the files that are often taken for SPIR-V.
+void refuseOtherFormats(std::string_view bytes) {
+  if (bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B"))
+    fail("this is LLVM bitcode, not SPIR-V; compile it with llc first");
+  if (bytes.starts_with("\177ELF"))
+    fail("this is an ELF file, not SPIR-V");
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    fail("this is UTF-16 text; save it as UTF-8");
+  if (bytes.find('\0') != std::string_view::npos)
+    fail("not a SPIR-V module: it holds zero bytes, so it isn't text, and it doesn't start with "
+         "the magic number ",
+         hex(kMagicNumber, 8));
+  if (bytes.find('\n') == std::string_view::npos && bytes.find('\r') < bytes.size() - 1)
+    fail("the lines of this text end in a bare carriage return; save it with LF or CRLF");
+}
+
+bool looksLikeLlvmIr(std::string_view text) {
+  return text.starts_with("define ") || text.find("\ndefine ") != std::string_view::npos;
+}
+
+} // namespace
+
+Document::Document(std::string_view bytes, Version defaultVersion) : bytes_(bytes) {
+  if (bytes.empty())
+    fail("the input is empty");
+  if (bytes.size() > kMaxInputBytes)
+    fail("the input is larger than the limit of ", kMaxInputBytes >> 20, " MiB");
+  if (isBinary(bytes)) {
+    readBinary(bytes);
+    return;
+  }
+  refuseOtherFormats(bytes);
+  if (std::optional<HexDump> dump = readHexDump(bytes)) {
+    hexUnit_ = dump->unit;
+    readBinary(dump->bytes);
+    return;
+  }
+  try {
+    readAssembly(Assembly::dialectOf(bytes), defaultVersion);
+  } catch (const TextError &) {
+    if (looksLikeLlvmIr(bytes))
+      fail("this is LLVM IR, not SPIR-V; compile it with llc first");
+    throw;
+  }
+}
+
+Document::Document(const Document &original, const Patch &patch)
+    : isSwapped_(original.isSwapped_), hexUnit_(original.hexUnit_) {
+  if (original.assembly_) {
+    bytes_ = ownedText_ = original.write(patch);
+    readAssembly(original.assembly_->dialect(), original.module().version());
+  } else {
+    ownedWords_ = patch.applied(original.module());
+    module_ = std::make_unique<Module>(ownedWords_);
+  }
+}
+
+void Document::readBinary(std::string_view bytes) {
+  if (bytes.size() % sizeof(Word) != 0)
+    fail("the module is truncated: its size, ", counted(bytes.size(), "byte"),
+         ", is not a multiple of 4");
+  isSwapped_ = bytes.starts_with(kBigEndianMagic);
+  std::span<const Word> words;
+  if (isSwapped_ || hexUnit_ || std::bit_cast<std::uintptr_t>(bytes.data()) % alignof(Word) != 0) {
+    ownedWords_.resize(bytes.size() / sizeof(Word));
+    std::memcpy(ownedWords_.data(), bytes.data(), bytes.size());
+    if (isSwapped_)
+      swapEachWord({reinterpret_cast<char *>(ownedWords_.data()), bytes.size()});
+    words = ownedWords_;
+  } else {
+    words = {reinterpret_cast<const Word *>(bytes.data()), bytes.size() / sizeof(Word)};
+  }
+  module_ = std::make_unique<Module>(words);
+}
+
+void Document::readAssembly(Dialect dialect, Version defaultVersion) {
+  assembly_ = std::make_unique<Assembly>(bytes_, dialect, defaultVersion);
+  module_ = std::make_unique<Module>(assembly_->words());
+  assembly_->checkPairing(*module_);
+}
+
+std::string Document::write(const Patch &patch) const {
+  if (patch.empty() && !bytes_.empty())
+    return std::string(bytes_);
+  if (assembly_)
+    return patchText(*assembly_, *module_, patch);
+
+  std::string bytes;
+  bytes.reserve(patch.patchedWords(*module_) * sizeof(Word));
+  patch.apply(*module_, [&](std::span<const Word> piece) {
+    bytes.append(reinterpret_cast<const char *>(piece.data()), piece.size_bytes());
+  });
+  if (isSwapped_)
+    swapEachWord(bytes);
+  if (hexUnit_)
+    return writeHexDump(bytes, hexUnit_);
+  return bytes;
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "formats/assembly.h"
+#include "module/patch.h"
+
+#include <memory>
+
+namespace spirv_legal {
+
+/// A module in the form that it came in: a binary in either byte order, a hex dump or assembly.
+class Document {
+public:
+  /// `bytes` must outlive it. `defaultVersion` is for assembly that states none. Throws Error.
+  Document(std::string_view bytes, Version defaultVersion);
+  /// The patched module, in the same form as `original`.
+  Document(const Document &original, const Patch &patch);
+  Document(const Document &) = delete;
+  Document &operator=(const Document &) = delete;
+
+  [[nodiscard]] const Module &module() const { return *module_; }
+  /// Null unless the form is assembly.
+  [[nodiscard]] const Assembly *assembly() const { return assembly_.get(); }
+  /// The bytes of the patched module, in this form.
+  [[nodiscard]] std::string write(const Patch &patch) const;
+
+private:
+  void readBinary(std::string_view bytes);
+  void readAssembly(Dialect dialect, Version defaultVersion);
+
+  /// Empty for a patched binary, which has no bytes until it is written.
+  std::string_view bytes_;
+  std::string ownedText_;
+  std::vector<Word> ownedWords_;
+  bool isSwapped_ = false;
+  /// The bytes in each number of a hex dump; 0 for the other forms.
+  unsigned hexUnit_ = 0;
+  std::unique_ptr<Assembly> assembly_;
+  std::unique_ptr<Module> module_;
+};
+
+} // namespace spirv_legal

@@ -1,0 +1,21 @@
+// Hex dumps as spirv-val takes them: words or bytes, with or without prefixes and commas.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace spirv_legal {
+
+struct HexDump {
+  /// In the order written, so a dump of words gives a big-endian module.
+  std::string bytes;
+  /// The bytes in each number: 4 or 1.
+  unsigned unit;
+};
+
+/// Nothing unless the text starts with the magic number. Throws Error on a bad digit after that.
+std::optional<HexDump> readHexDump(std::string_view text);
+std::string writeHexDump(std::string_view bytes, unsigned unit);
+
+} // namespace spirv_legal

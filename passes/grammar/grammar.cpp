@@ -1,0 +1,145 @@
+#include "grammar/grammar.h"
+
+#include "support/text.h"
+
+#include <functional>
+
+namespace spirv_legal::grammar {
+namespace {
+
+struct SetInfo {
+  Run nameRun;
+  Vocabulary instructions;
+};
+
+#include "grammar/tables.inc"
+
+constexpr std::uint8_t kNever = 255;
+
+template <typename Row> std::span<const Row> rows(const Row *table, Run run) {
+  return {table + run.first, run.count};
+}
+
+std::string_view text(Run run) { return {kLetters + run.first, run.count}; }
+
+std::optional<Version> versionOf(std::uint8_t minor) {
+  return minor == kNever ? std::nullopt : std::optional(Version{minor});
+}
+
+template <typename Row, typename Key, typename Projection>
+const Row *findSorted(std::span<const Row> sorted, Key key, Projection projection) {
+  auto found = std::ranges::lower_bound(sorted, key, {}, projection);
+  return found != sorted.end() && std::invoke(projection, *found) == key ? &*found : nullptr;
+}
+
+} // namespace
+
+constinit const std::span<const OpcodeShape> kOpcodeShapes = kShapes;
+
+std::string_view Entry::name() const { return text(nameRun); }
+std::span<const OperandSpec> Entry::operands() const { return rows(kOperands, operandRun); }
+std::span<const Capability> Entry::capabilities() const {
+  return rows(kCapabilities, capabilityRun);
+}
+std::vector<std::string_view> Entry::extensions() const {
+  std::vector<std::string_view> names;
+  for (Run name : rows(kExtensionNames, extensionRun))
+    names.push_back(text(name));
+  return names;
+}
+std::optional<Version> Entry::coreSince() const { return versionOf(firstMinor); }
+std::optional<Version> Entry::lastVersion() const { return versionOf(lastMinor); }
+std::size_t Entry::index() const { return this - kEntries; }
+
+std::string_view Spelling::name() const { return text(nameRun); }
+
+std::span<const Entry> Vocabulary::entries() const { return rows(kEntries, entryRun); }
+std::span<const Spelling> Vocabulary::spellings() const { return rows(kSpellings, spellingRun); }
+const Entry *Vocabulary::find(std::uint32_t value) const {
+  return findSorted(entries(), value, &Entry::value);
+}
+const Spelling *Vocabulary::find(std::string_view name) const {
+  return findSorted(spellings(), name, &Spelling::name);
+}
+
+std::string_view KindInfo::name() const { return text(nameRun); }
+std::span<const OperandSpec> KindInfo::bases() const { return rows(kOperands, baseRun); }
+
+std::string_view ExtensionInfo::name() const { return text(nameRun); }
+
+std::size_t entryCount() { return std::size(kEntries); }
+const Vocabulary &opcodes() { return kOpcodes; }
+
+const Entry *find(Op op) {
+  OpcodeShape shape = shapeOf(op);
+  return shape.leastWords ? &kEntries[shape.entry] : nullptr;
+}
+
+const Entry *find(Capability capability) {
+  return capabilities().find(static_cast<std::uint32_t>(capability));
+}
+
+std::span<const KindInfo> kinds() { return kKinds; }
+const KindInfo &kindInfo(OperandKind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
+const Vocabulary &capabilities() { return kindInfo(OperandKind::Capability).enumerants; }
+
+InstructionSet instructionSetNamed(std::string_view importName) {
+  for (const SetInfo &set : kSets)
+    if (text(set.nameRun) == importName)
+      return static_cast<InstructionSet>(&set - kSets);
+  // Later revisions of this set only add instructions.
+  if (importName.starts_with("NonSemantic.Shader.DebugInfo.1"))
+    return InstructionSet::ShaderDebugInfo;
+  return importName.starts_with("NonSemantic.") ? InstructionSet::NonSemantic
+                                                : InstructionSet::Unknown;
+}
+
+const Vocabulary &instructionsOf(InstructionSet set) {
+  static constexpr Vocabulary kNone{};
+  auto index = static_cast<std::size_t>(set);
+  return index < std::size(kSets) ? kSets[index].instructions : kNone;
+}
+
+bool isAnnotationSet(InstructionSet set) {
+  return set == InstructionSet::NonSemantic || set == InstructionSet::ShaderDebugInfo ||
+         set == InstructionSet::OpenCLDebugInfo || set == InstructionSet::DebugInfo;
+}
+
+std::span<const ExtensionInfo> extensions() { return kExtensions; }
+
+const ExtensionInfo *findExtension(std::string_view name) {
+  return findSorted(extensions(), name, &ExtensionInfo::name);
+}
+
+std::vector<std::string_view> extensionNames() {
+  std::vector<std::string_view> names;
+  for (const ExtensionInfo &extension : kExtensions)
+    names.push_back(extension.name());
+  return names;
+}
+
+std::string nameOf(Capability capability) {
+  const Entry *entry = find(capability);
+  return entry ? std::string(entry->name()) : concat(static_cast<std::uint32_t>(capability));
+}
+
+std::string nameOf(Op op) {
+  const Entry *entry = find(op);
+  return entry ? std::string(entry->name()) : concat("opcode ", static_cast<unsigned>(op));
+}
+
+void addWithImplied(CapabilitySet &set, Capability capability) {
+  set.insert(capability);
+  if (const Entry *entry = find(capability))
+    for (Capability implied : entry->capabilities())
+      addWithImplied(set, implied);
+}
+
+CapabilitySet withImplied(const CapabilitySet &set) {
+  CapabilitySet closure;
+  for (Capability capability : set)
+    addWithImplied(closure, capability);
+  return closure;
+}
+
+} // namespace spirv_legal::grammar

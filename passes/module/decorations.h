@@ -1,0 +1,22 @@
+#pragma once
+
+#include "module/module.h"
+
+#include <unordered_set>
+
+namespace spirv_legal {
+
+struct Decorated {
+  Instruction decoration;
+  Id target;
+  /// Set when a member of the structure `target` is decorated.
+  std::optional<Word> member;
+  /// The decoration's first parameter.
+  Word value;
+};
+
+/// Every application of a decoration, directly or through a group. Takes a pass over the globals.
+std::vector<Decorated> findDecorated(const Module &module, Decoration wanted);
+std::unordered_set<Id> idsDecorated(const Module &module, Decoration wanted);
+
+} // namespace spirv_legal

@@ -1,0 +1,208 @@
+#include "module/module.h"
+
+#include "spirv-legal/limits.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+Traits traitsOfInteger(Word width) {
+  switch (width) {
+  case 4: return trait::kInt4;
+  case 8: return trait::kInt8;
+  case 16: return trait::kInt16;
+  default: return 0;
+  }
+}
+
+Traits traitsOfFloat(Instruction type) {
+  switch (type[2]) {
+  case 4: return trait::kFloat4;
+  case 8: return trait::kFloat8;
+  case 16:
+    // BFloat16KHR is 0, so only the word count tells it from half.
+    if (type.size() == 3)
+      return trait::kHalf;
+    return type.as<FPEncoding>(3) == FPEncoding::BFloat16KHR ? trait::kBFloat16 : 0;
+  default: return 0;
+  }
+}
+
+/// Instructions with a result type need no more than their id recorded, apart from OpFunction.
+/// This also skips the commonest of the rest, so that few reach the switch in record().
+constexpr bool isRoutine(Op op, unsigned resultAt) {
+  return (resultAt == 2 && op != Op::Function) || op == Op::Store || op == Op::Decorate;
+}
+
+[[noreturn]] void refuseWordCount(Instruction instruction, Offset offset, std::size_t wordsLeft) {
+  std::string name = grammar::nameOf(instruction.op());
+  if (instruction.size() == 0)
+    fail("the instruction at word ", offset, " has a word count of zero");
+  if (instruction.size() > wordsLeft)
+    fail("the module is truncated: ", name, " at word ", offset, " has ", instruction.size(),
+         " words, but only ", wordsLeft, " remain");
+  fail(name, " at word ", offset, " has a word count of ", instruction.size(),
+       ", too few for its operands");
+}
+
+} // namespace
+
+Module::Module(std::span<const Word> words) : words_(words) {
+  checkHeader();
+  // A bound may be far above the ids in use, so the tables start no larger than the module.
+  definitions_.resize(std::min<std::size_t>(bound(), words.size()));
+  traits_.resize(definitions_.size());
+  scan();
+  checkComplete();
+  if (!firstFunction_)
+    firstFunction_ = static_cast<Offset>(words.size());
+}
+
+void Module::checkHeader() const {
+  if (words_.size() < kHeaderWords)
+    fail("the module is truncated: its header is incomplete");
+  if (words_.size_bytes() > kMaxInputBytes)
+    fail("the module is larger than the limit of ", kMaxInputBytes >> 20, " MiB");
+  if (words_[0] != kMagicNumber)
+    fail("not a SPIR-V module: its magic number is ", hex(words_[0], 8));
+  if (words_[kVersionWord] != versionWord(version()) || version() > kLatestVersion)
+    fail("unsupported SPIR-V version ", hex(words_[kVersionWord], 8), "; expected 1.0 to ",
+         kLatestVersion.str());
+  if (bound() > kMaxIdBound)
+    fail("the id bound ", bound(), " is above the limit of ", kMaxIdBound);
+}
+
+void Module::scan() {
+  const Word *const words = words_.data();
+  const std::size_t end = words_.size();
+  // Locals, because a store to the traits could alias any member.
+  const std::span<const grammar::OpcodeShape> shapes = grammar::kOpcodeShapes;
+  std::span<Offset> definitions = definitions_;
+  Traits *traits = traits_.data();
+
+  for (std::size_t offset = kHeaderWords; offset < end;) {
+    const Instruction instruction(words + offset);
+    const std::size_t size = instruction.size();
+    const grammar::OpcodeShape shape =
+        shapes[std::min<std::size_t>(toWord(instruction.op()), shapes.size() - 1)];
+    if (size - 1 >= end - offset || size < shape.leastWords) [[unlikely]]
+      refuseWordCount(instruction, offset, end - offset);
+
+    if (shape.resultAt) {
+      const Id id = words[offset + shape.resultAt];
+      if (id == 0 || id >= definitions.size() || definitions[id]) [[unlikely]] {
+        makeRoomFor(id, offset);
+        definitions = definitions_;
+        traits = traits_.data();
+      }
+      definitions[id] = offset;
+      // Without a result type this is the id itself, which has no traits yet.
+      if (const Id type = words[offset + 1]; type < definitions.size())
+        traits[id] = traits[type];
+    }
+    if (!isRoutine(instruction.op(), shape.resultAt))
+      record(instruction);
+    offset += size;
+  }
+}
+
+void Module::makeRoomFor(Id id, Offset offset) {
+  if (id == 0 || id >= bound())
+    fail("the result id ", id, " at word ", offset, " is outside the id bound ", bound());
+  if (definition(id))
+    fail("the id ", id, " is defined twice, at words ", definitions_[id], " and ", offset);
+  definitions_.resize(std::min(bound(), 2 * id));
+  traits_.resize(definitions_.size());
+}
+
+void Module::record(Instruction instruction) {
+  switch (instruction.op()) {
+  case Op::Capability:
+    declarations_.capabilities.insert(instruction.as<Capability>(1));
+    return declaring_.push_back(instruction);
+  case Op::Extension:
+    declarations_.extensions.emplace(instruction.string(1));
+    return declaring_.push_back(instruction);
+  case Op::ConditionalCapabilityINTEL:
+  case Op::ConditionalExtensionINTEL: return declaring_.push_back(instruction);
+  case Op::ExtInstImport:
+    imports_[instruction[1]] = grammar::instructionSetNamed(instruction.string(2));
+    return;
+  case Op::MemoryModel: memoryModel_ = instruction; return;
+  case Op::EntryPoint: return entryPoints_.push_back(instruction);
+  case Op::Function:
+    if (!firstFunction_)
+      firstFunction_ = offsetOf(instruction);
+    inFunction_ = true;
+    return;
+  case Op::FunctionEnd: inFunction_ = false; return;
+  case Op::TypeForwardPointer:
+    types_.try_emplace(instruction[1], TypeFacts{.isForwardPointer = true});
+    return;
+  case Op::TypeInt: return recordType(instruction, {}, traitsOfInteger(instruction[2]));
+  case Op::TypeFloat: return recordType(instruction, {}, traitsOfFloat(instruction));
+  case Op::TypeUntypedPointerKHR: return recordType(instruction, {}, trait::kPointer);
+  case Op::TypePointer:
+    return recordType(instruction, instruction.wordsFrom(3).first(1), trait::kPointer);
+  case Op::TypeStruct: return recordType(instruction, instruction.wordsFrom(2), 0);
+  case Op::TypeVector:
+  case Op::TypeVectorIdEXT:
+  case Op::TypeMatrix:
+  case Op::TypeArray:
+  case Op::TypeRuntimeArray:
+  case Op::TypeCooperativeMatrixKHR:
+  case Op::TypeCooperativeMatrixNV:
+    return recordType(instruction, instruction.wordsFrom(2).first(1), 0);
+  default: return;
+  }
+}
+
+void Module::recordType(Instruction type, std::span<const Word> parts, Traits own) {
+  const Id id = type[1];
+  TypeFacts facts = types_[id];
+  Traits held = own;
+  Traits reachable = own;
+  for (Id part : parts) {
+    auto known = types_.find(part);
+    const bool isForward = known != types_.end() && known->second.isForwardPointer;
+    if (part == id || (!definition(part) && !isForward))
+      fail("the type ", id, " at word ", offsetOf(type), " is cyclic or out of order: it uses ",
+           part, " before that is defined");
+    held |= isForward ? trait::kPointer : traits(part);
+    if (known != types_.end()) {
+      reachable |= known->second.reachable;
+      facts.depth = std::max(facts.depth, known->second.depth + 1);
+    }
+  }
+  if (facts.depth > kMaxTypeDepth)
+    fail("the type ", id, " is nested deeper than the limit of ", kMaxTypeDepth);
+  if (facts.isForwardPointer && own != trait::kPointer)
+    fail("the type ", id, " is cyclic: it was declared as a forward pointer, but is no pointer");
+  facts.reachable = facts.isForwardPointer ? own : reachable;
+  types_[id] = facts;
+  traits_[id] = own == trait::kPointer ? own : held;
+  allTraits_ |= own;
+}
+
+void Module::checkComplete() const {
+  if (inFunction_)
+    fail("the module is truncated: its last function has no OpFunctionEnd");
+  if (!memoryModel_)
+    fail("the module is truncated or incomplete: it has no OpMemoryModel");
+  for (Instruction entryPoint : entryPoints_)
+    if (!definition(entryPoint[2]))
+      fail("the module is truncated or incomplete: the entry point ", quote(entryPoint.string(3)),
+           " has no function");
+}
+
+InstructionSet Module::instructionSet(Id import) const {
+  auto found = imports_.find(import);
+  return found == imports_.end() ? InstructionSet::Unknown : found->second;
+}
+
+Traits Module::reachableTraits(Id type) const {
+  auto found = types_.find(type);
+  return found == types_.end() ? 0 : found->second.reachable;
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "module/declarations.h"
+#include "module/instruction.h"
+
+#include <map>
+#include <unordered_map>
+#include <vector>
+
+namespace spirv_legal {
+
+/// What a type, or the type of a value, is or holds by value.
+using Traits = std::uint8_t;
+namespace trait {
+constexpr Traits kBFloat16 = 1;
+constexpr Traits kFloat8 = 2;
+constexpr Traits kFloat4 = 4;
+constexpr Traits kInt4 = 8;
+constexpr Traits kHalf = 16;
+constexpr Traits kInt16 = 32;
+constexpr Traits kInt8 = 64;
+constexpr Traits kPointer = 128;
+} // namespace trait
+
+/// An index over a module's words, built in one pass. The words must outlive it. An id that has no
+/// definition yields absent instructions, zero ids and no traits.
+class Module {
+public:
+  /// Takes words in host byte order. Throws Error if their structure is broken.
+  explicit Module(std::span<const Word> words);
+
+  [[nodiscard]] std::span<const Word> words() const { return words_; }
+  [[nodiscard]] Version version() const { return {(words_[kVersionWord] >> 8) & 0xFF}; }
+  [[nodiscard]] Id bound() const { return words_[kBoundWord]; }
+
+  [[nodiscard]] InstructionRange instructions() const { return from(kHeaderWords); }
+  [[nodiscard]] InstructionRange from(Offset first) const {
+    return InstructionRange(words_.subspan(first));
+  }
+  /// Everything before the first function.
+  [[nodiscard]] InstructionRange globals() const {
+    return InstructionRange(words_.subspan(kHeaderWords, firstFunction_ - kHeaderWords));
+  }
+  /// The end of the module if it has no function.
+  [[nodiscard]] Offset firstFunction() const { return firstFunction_; }
+  [[nodiscard]] Instruction at(Offset offset) const { return Instruction(&words_[offset]); }
+  [[nodiscard]] Offset offsetOf(Instruction instruction) const {
+    return static_cast<Offset>(instruction.words().data() - words_.data());
+  }
+
+  [[nodiscard]] Instruction memoryModel() const { return memoryModel_; }
+  [[nodiscard]] const std::vector<Instruction> &entryPoints() const { return entryPoints_; }
+  /// OpCapability, OpExtension and their conditional forms, in order.
+  [[nodiscard]] const std::vector<Instruction> &declaringInstructions() const { return declaring_; }
+  /// Leaves out conditional declarations.
+  [[nodiscard]] const Declarations &declarations() const { return declarations_; }
+  [[nodiscard]] InstructionSet instructionSet(Id import) const;
+
+  [[nodiscard]] Instruction definition(Id id) const {
+    return id < definitions_.size() && definitions_[id] ? at(definitions_[id]) : Instruction();
+  }
+  /// The declaration of a value's type.
+  [[nodiscard]] Instruction typeOf(Id value) const {
+    return definition(definition(value).resultType());
+  }
+  [[nodiscard]] Traits traits(Id id) const { return id < traits_.size() ? traits_[id] : 0; }
+  /// Indexed by id.
+  [[nodiscard]] std::span<const Traits> traitsById() const { return traits_; }
+  /// The traits of all types together.
+  [[nodiscard]] Traits allTraits() const { return allTraits_; }
+  /// A type's traits, and those of what it points to other than through forward pointers.
+  [[nodiscard]] Traits reachableTraits(Id type) const;
+
+private:
+  struct TypeFacts {
+    unsigned depth = 0;
+    Traits reachable = 0;
+    bool isForwardPointer = false;
+  };
+
+  void checkHeader() const;
+  void scan();
+  void makeRoomFor(Id id, Offset offset);
+  void record(Instruction instruction);
+  void recordType(Instruction type, std::span<const Word> parts, Traits own);
+  void checkComplete() const;
+
+  std::span<const Word> words_;
+  std::vector<Offset> definitions_;
+  std::vector<Traits> traits_;
+  std::unordered_map<Id, TypeFacts> types_;
+  std::map<Id, InstructionSet> imports_;
+  std::vector<Instruction> declaring_, entryPoints_;
+  Declarations declarations_;
+  Instruction memoryModel_;
+  Offset firstFunction_ = 0;
+  bool inFunction_ = false;
+  Traits allTraits_ = 0;
+};
+
+} // namespace spirv_legal

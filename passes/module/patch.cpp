@@ -1,0 +1,99 @@
+#include "module/patch.h"
+
+#include "spirv-legal/limits.h"
+#include "support/text.h"
+
+#include <tuple>
+
+namespace spirv_legal {
+namespace {
+
+std::vector<Word> encodeExtension(std::string_view name) {
+  std::vector<Word> words((name.size() / sizeof(Word)) + 2);
+  words[0] = firstWord(Op::Extension, words.size());
+  std::memcpy(&words[1], name.data(), name.size());
+  return words;
+}
+
+/// The end of the run of `plain` and `conditional` instructions that starts at `first`.
+Offset endOfSection(const Module &module, Offset first, Op plain, Op conditional) {
+  for (Instruction instruction : module.from(first)) {
+    if (!instruction.is(plain) && !instruction.is(conditional))
+      break;
+    first += instruction.size();
+  }
+  return first;
+}
+
+} // namespace
+
+void Patch::add(Offset at, std::uint32_t removedWords, std::span<const Word> instructions) {
+  if (std::span(inserted_).size_bytes() > kMaxInputBytes)
+    fail("the rewritten module would be larger than the limit of ", kMaxInputBytes >> 20, " MiB");
+  edits_.push_back({at, removedWords, static_cast<std::uint32_t>(inserted_.size()),
+                    static_cast<std::uint32_t>(instructions.size())});
+  inserted_.insert(inserted_.end(), instructions.begin(), instructions.end());
+}
+
+Id Patch::newId() {
+  if (bound_ >= kMaxIdBound)
+    fail("the rewritten module's id bound would be above the limit of ", kMaxIdBound);
+  return bound_++;
+}
+
+void Patch::finish() {
+  std::ranges::stable_sort(edits_, {},
+                           [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); });
+}
+
+std::size_t Patch::patchedWords(const Module &module) const {
+  std::size_t size = module.words().size() + inserted_.size();
+  for (const Edit &edit : edits_)
+    size -= edit.removedWords;
+  return size;
+}
+
+std::vector<Word> Patch::applied(const Module &module) const {
+  std::vector<Word> words;
+  words.reserve(patchedWords(module));
+  apply(module, [&](std::span<const Word> piece) {
+    words.insert(words.end(), piece.begin(), piece.end());
+  });
+  return words;
+}
+
+std::vector<Offset> Patch::origins(std::span<const Offset> sortedOffsets) const {
+  std::vector<Offset> result;
+  result.reserve(sortedOffsets.size());
+  auto edit = edits_.begin();
+  std::int64_t growth = 0;
+  for (Offset offset : sortedOffsets) {
+    for (; edit != edits_.end() && edit->at + growth + edit->insertedWords <= offset; ++edit)
+      growth += std::int64_t{edit->insertedWords} - edit->removedWords;
+    bool isNew = edit != edits_.end() && edit->at + growth <= offset;
+    result.push_back(isNew ? edit->at : static_cast<Offset>(offset - growth));
+  }
+  return result;
+}
+
+Patch redeclare(const Module &module, const Declarations &wanted) {
+  Patch patch(module);
+  const Declarations added = wanted.without(module.declarations());
+  const Offset afterCapabilities =
+      endOfSection(module, kHeaderWords, Op::Capability, Op::ConditionalCapabilityINTEL);
+  for (Capability capability : added.capabilities)
+    patch.insert(afterCapabilities, {{firstWord(Op::Capability, 2), toWord(capability)}});
+  const Offset afterExtensions =
+      endOfSection(module, afterCapabilities, Op::Extension, Op::ConditionalExtensionINTEL);
+  for (const std::string &extension : added.extensions)
+    patch.insert(afterExtensions, encodeExtension(extension));
+
+  for (Instruction old : module.declaringInstructions())
+    if ((old.is(Op::Capability) && !wanted.capabilities.contains(old.as<Capability>(1))) ||
+        (old.is(Op::Extension) && !wanted.extensions.contains(old.string(1))))
+      patch.replace(module, old, {});
+  patch.finish();
+  return patch;
+}
+
+} // namespace spirv_legal

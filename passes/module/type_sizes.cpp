@@ -1,0 +1,122 @@
+#include "module/type_sizes.h"
+
+#include "module/decorations.h"
+#include "module/types.h"
+
+namespace spirv_legal {
+namespace {
+
+constexpr std::uint64_t kHuge = std::uint64_t{1} << 62;
+
+template <typename Operation>
+Quantity combine(const Quantity &left, const Quantity &right, Operation operation) {
+  auto apply = [&](std::uint64_t one, std::uint64_t other) {
+    return std::min(kHuge, operation(std::min(kHuge, one), std::min(kHuge, other)));
+  };
+  return {apply(left.value, right.value), apply(left.least, right.least),
+          left.dependsOnSpecConstant || right.dependsOnSpecConstant,
+          left.dependsOnArgument || right.dependsOnArgument};
+}
+
+Quantity roundedUp(const Quantity &size, std::uint64_t alignment) {
+  return combine(size, fixed(alignment), [](std::uint64_t value, std::uint64_t step) {
+    return (value + step - 1) / step * step;
+  });
+}
+
+} // namespace
+
+Quantity operator+(const Quantity &left, const Quantity &right) {
+  return combine(left, right, std::plus());
+}
+
+Quantity operator*(const Quantity &left, const Quantity &right) {
+  return combine(left, right, [](std::uint64_t one, std::uint64_t other) {
+    return other && one > kHuge / other ? kHuge : one * other;
+  });
+}
+
+Quantity largerOf(const Quantity &left, const Quantity &right) {
+  return combine(left, right,
+                 [](std::uint64_t one, std::uint64_t other) { return std::max(one, other); });
+}
+
+Quantity countOf(const Module &module, Id constant) {
+  if (std::optional<std::uint64_t> value = constantValue(module, constant))
+    return fixed(*value);
+  const Instruction definition = module.definition(constant);
+  return {.value = definition.is(Op::SpecConstant) ? definition[3] : 1,
+          .least = 1,
+          .dependsOnSpecConstant = true};
+}
+
+TypeSizes::TypeSizes(const Module &module)
+    : module_(module), isKernel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL),
+      packed_(idsDecorated(module, Decoration::CPacked)) {
+  for (const Decorated &stride : findDecorated(module, Decoration::ArrayStride))
+    strides_[stride.target] = stride.value;
+  for (const Decorated &offset : findDecorated(module, Decoration::Offset))
+    offsets_[{offset.target, offset.member.value_or(0)}] = offset.value;
+  // A type's parts come before it, so one pass needs no recursion.
+  for (Instruction type : module.globals())
+    if (type.is(Op::TypeForwardPointer) ||
+        (type.opClass() == OpClass::TypeDeclaration && type.result()))
+      layouts_[type[1]] = measure(type);
+}
+
+TypeSizes::Layout TypeSizes::layoutOf(Id type) const {
+  auto found = layouts_.find(type);
+  return found == layouts_.end() ? Layout{} : found->second;
+}
+
+TypeSizes::Layout TypeSizes::measure(Instruction type) const {
+  auto scalar = [](std::uint64_t bytes) {
+    return Layout{fixed(bytes), std::max<std::uint64_t>(bytes, 1)};
+  };
+  switch (type.op()) {
+  case Op::TypeBool: return scalar(isKernel_ ? 1 : 4);
+  case Op::TypeInt:
+  case Op::TypeFloat: return scalar(std::bit_ceil((std::uint64_t{type[2]} + 7) / 8));
+  case Op::TypeForwardPointer:
+  case Op::TypeUntypedPointerKHR:
+  case Op::TypePointer:
+    return scalar(module_.memoryModel().as<AddressingModel>(1) == AddressingModel::Physical32 ? 4
+                                                                                              : 8);
+  case Op::TypeVector: {
+    // Three components are aligned as four, and in a kernel they also fill as much.
+    const Quantity component = sizeOf(type[2]);
+    const Layout padded = scalar((component * fixed(type[3] == 3 ? 4 : type[3])).value);
+    return isKernel_ ? padded : Layout{component * fixed(type[3]), padded.alignment};
+  }
+  case Op::TypeMatrix: return measureArray(type, fixed(type[3]));
+  case Op::TypeVectorIdEXT:
+  case Op::TypeArray: return measureArray(type, countOf(module_, type[3]));
+  case Op::TypeStruct: return measureStruct(type);
+  default: return {};
+  }
+}
+
+TypeSizes::Layout TypeSizes::measureArray(Instruction type, Quantity count) const {
+  const Layout element = layoutOf(type[2]);
+  auto stride = strides_.find(type[1]);
+  return {count * (stride == strides_.end() ? roundedUp(element.size, element.alignment)
+                                            : fixed(stride->second)),
+          element.alignment};
+}
+
+TypeSizes::Layout TypeSizes::measureStruct(Instruction type) const {
+  Layout whole;
+  Word index = 0;
+  bool isExplicit = false;
+  for (Id memberType : type.wordsFrom(2)) {
+    const Layout member = layoutOf(memberType);
+    const std::uint64_t alignment = packed_.contains(type[1]) ? 1 : member.alignment;
+    auto offset = offsets_.find({type[1], index++});
+    isExplicit = offset != offsets_.end();
+    const Quantity start = isExplicit ? fixed(offset->second) : roundedUp(whole.size, alignment);
+    whole = {largerOf(whole.size, start + member.size), std::max(whole.alignment, alignment)};
+  }
+  return {isExplicit ? whole.size : roundedUp(whole.size, whole.alignment), whole.alignment};
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,86 @@
+// Diagnostics in clang's style.
+#include "reports/wording.h"
+
+#include <array>
+
+namespace spirv_legal {
+namespace {
+
+class TextWriter {
+public:
+  explicit TextWriter(TextStyle style) : style_(style) {}
+
+  void write(std::string_view input, const Diagnostic &diagnostic) {
+    ++counts_[static_cast<std::size_t>(diagnostic.severity)];
+    if (isPastLimit())
+      return;
+    const std::string place =
+        diagnostic.uses.empty() ? std::string(input) : placeOf(input, diagnostic.uses[0]);
+    line(place, diagnostic.severity, concat(diagnostic.message, " [", diagnostic.rule, "]"));
+    for (const Use &use : diagnostic.uses) {
+      if (&use != diagnostic.uses.data())
+        line(placeOf(input, use), Severity::Note, "also here");
+      if (!use.instruction.empty())
+        out_ +=
+            concat("    ",
+                   printable(use.source ? concat(use.instruction, " ; ", placeInInput(input, use))
+                                        : use.instruction),
+                   "\n");
+    }
+    if (diagnostic.useCount > diagnostic.uses.size())
+      line(input, Severity::Note,
+           concat("and ", counted(diagnostic.useCount - diagnostic.uses.size(), "more use")));
+    for (const std::string &note : diagnostic.notes)
+      line(input, Severity::Note, note);
+  }
+
+  std::string finish() {
+    std::vector<std::string> totals;
+    for (Severity severity : {Severity::Warning, Severity::Error})
+      if (count(severity))
+        totals.push_back(counted(count(severity), nameOf(severity)));
+    if (!totals.empty())
+      out_ += concat(
+          listOf(totals), " generated",
+          isPastLimit() ? concat("; stopped after ", style_.errorLimit, " [--error-limit]") : "",
+          ".\n");
+    return std::move(out_);
+  }
+
+private:
+  [[nodiscard]] std::size_t count(Severity severity) const {
+    return counts_[static_cast<std::size_t>(severity)];
+  }
+
+  [[nodiscard]] bool isPastLimit() const {
+    return style_.errorLimit && count(Severity::Error) > style_.errorLimit;
+  }
+
+  [[nodiscard]] std::string styled(std::string_view code, std::string_view text) const {
+    return style_.color ? concat("\033[", code, "m", text, "\033[0m") : std::string(text);
+  }
+
+  void line(std::string_view place, Severity severity, std::string_view message) {
+    constexpr std::string_view kColors[] = {"1;36", "1;35", "1;31"};
+    out_ +=
+        concat(styled("1", printable(place) + ": "),
+               styled(kColors[static_cast<std::size_t>(severity)], concat(nameOf(severity), ": ")),
+               styled(severity == Severity::Note ? "0" : "1", printable(message)), "\n");
+  }
+
+  TextStyle style_;
+  std::array<std::size_t, 3> counts_{};
+  std::string out_;
+};
+
+} // namespace
+
+std::string renderText(std::span<const NamedResult> results, TextStyle style) {
+  TextWriter writer(style);
+  for (const auto &[name, result] : results)
+    for (const Diagnostic &diagnostic : result.diagnostics)
+      writer.write(name, diagnostic);
+  return writer.finish();
+}
+
+} // namespace spirv_legal

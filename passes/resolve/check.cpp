@@ -1,0 +1,158 @@
+#include "resolve/check.h"
+
+#include "resolve/declaration_rules.h"
+#include "resolve/target_check.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+/// Joins the findings for the several things that one use needs at once. They are neighbours.
+std::vector<Finding> joinPerUse(const std::vector<Finding> &findings, const Target &target) {
+  std::vector<Finding> joined;
+  for (const Finding &finding : findings) {
+    Finding *last = joined.empty() ? nullptr : &joined.back();
+    const Requirement &requirement = *finding.requirement;
+    if (!last || last->wanted.empty() || finding.wanted.empty() || last->changesKind ||
+        finding.changesKind || last->requirement->subject != requirement.subject ||
+        isError(*last->requirement, target) != isError(requirement, target) ||
+        last->requirement->uses != requirement.uses) {
+      joined.push_back(finding);
+      continue;
+    }
+    last->wanted.add(finding.wanted);
+    last->forbidden.add(finding.forbidden);
+    last->isMendable = last->isMendable && finding.isMendable;
+  }
+  return joined;
+}
+
+std::string predicateFor(const Finding &finding, Version moduleVersion) {
+  if (finding.version)
+    return concat("require SPIR-V ", finding.version->str(), ", but the module is ",
+                  moduleVersion.str());
+  if (finding.wanted.empty())
+    return finding.requirement->predicate;
+  return "require " + finding.wanted.describe();
+}
+
+std::vector<std::string> notesFor(const Finding &finding, const Target &target) {
+  if (finding.changesKind)
+    return {"that would change the kind of module, so --fix doesn't add it"};
+  if (!finding.isMendable)
+    return explainRefusal(finding.forbidden, target);
+  std::vector<std::string> lines;
+  for (const std::string &name : finding.wanted.capabilityNames())
+    lines.push_back("OpCapability " + name);
+  for (const std::string &name : finding.wanted.extensions)
+    lines.push_back(concat("OpExtension \"", name, "\""));
+  return {concat("--fix adds ", listOf(lines))};
+}
+
+Problem problemFor(const Finding &finding, const Target &target, Version moduleVersion) {
+  const Requirement &requirement = *finding.requirement;
+  Problem problem(
+      isError(requirement, target) ? Severity::Error : Severity::Warning, *requirement.rule,
+      concat(requirement.subject, " ", predicateFor(finding, moduleVersion)), requirement.uses);
+  problem.sources[0].subject = requirement.subject;
+  Diagnostic &diagnostic = problem.diagnostic;
+  diagnostic.capabilities = finding.wanted.capabilityNames();
+  diagnostic.extensions.assign(finding.wanted.extensions.begin(), finding.wanted.extensions.end());
+  diagnostic.forbiddenExtensions.assign(finding.forbidden.extensions.begin(),
+                                        finding.forbidden.extensions.end());
+  diagnostic.version = finding.version;
+  diagnostic.fixable = finding.isMendable;
+  diagnostic.notes = notesFor(finding, target);
+  return problem;
+}
+
+bool isGeneral(const Finding &finding) {
+  return finding.requirement->fromGrammar || finding.requirement->rule == &kCapabilityExtension;
+}
+
+/// One problem for each cause. What the grammar says in general joins any rule with the same mend.
+Problems groupByCause(std::vector<Finding> findings, const Target &target, Version moduleVersion) {
+  std::ranges::stable_partition(findings,
+                                [](const Finding &finding) { return !isGeneral(finding); });
+  Problems problems;
+  std::map<std::string, std::size_t> byCause;
+  for (const Finding &finding : findings) {
+    const Requirement &requirement = *finding.requirement;
+    const std::string mend = concat(isError(requirement, target) ? "error " : "warning ",
+                                    predicateFor(finding, moduleVersion));
+    const bool hasMend = finding.version || !finding.wanted.empty();
+    const std::string cause =
+        concat(mend, " ", hasMend ? requirement.rule->name : requirement.subject);
+    auto known = byCause.find(hasMend && isGeneral(finding) ? mend : cause);
+    if (known != byCause.end()) {
+      problems[known->second].sources.push_back({requirement.subject, requirement.uses});
+      continue;
+    }
+    byCause.emplace(mend, problems.size());
+    byCause.emplace(cause, problems.size());
+    problems.push_back(problemFor(finding, target, moduleVersion));
+  }
+  return problems;
+}
+
+/// A use explains a forbidden declaration better than the declaration itself does.
+Declarations dropRepeatedRefusals(std::vector<Finding> &findings) {
+  Declarations reported;
+  auto isAtDeclaration = [](const Finding &finding) {
+    return finding.requirement->rule == &kCapabilityExtension;
+  };
+  for (const Finding &finding : findings)
+    if (!isAtDeclaration(finding) && finding.requirement->level == Level::Error)
+      reported.add(finding.forbidden);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return isAtDeclaration(finding) && !finding.forbidden.empty() &&
+           finding.forbidden.without(reported).empty();
+  });
+  for (const Finding &finding : findings)
+    if (isAtDeclaration(finding))
+      reported.add(finding.forbidden);
+  return reported;
+}
+
+} // namespace
+
+Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings) {
+  Resolution resolution = resolve(subject, target, disabledWarnings);
+  const Declarations reported = dropRepeatedRefusals(resolution.findings);
+  Problems problems =
+      groupByCause(joinPerUse(resolution.findings, target), target, subject.module.version());
+  checkDeclarations(subject, target, reported, problems);
+  checkLimits(subject.module, target, problems);
+  return problems;
+}
+
+Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &target) {
+  Declarations accountedFor;
+  for (const Finding &finding : resolution.findings)
+    if (finding.isMendable && isError(*finding.requirement, target))
+      accountedFor.add(finding.wanted);
+  Problems notes;
+  for (const Finding &finding : resolution.findings) {
+    const Declarations added = finding.wanted.without(accountedFor);
+    if (!finding.isMendable || added.empty())
+      continue;
+    accountedFor.add(added);
+    const Requirement &requirement = *finding.requirement;
+    Problem &note =
+        notes.emplace_back(Severity::Note, *requirement.rule,
+                           concat("added ", added.describe(), " for ", requirement.subject),
+                           std::vector{requirement.uses.front()});
+    note.sources[0].subject = requirement.subject;
+    note.diagnostic.capabilities = added.capabilityNames();
+    note.diagnostic.extensions.assign(added.extensions.begin(), added.extensions.end());
+  }
+  return notes;
+}
+
+std::vector<const Rule *> checkRules() {
+  return {&kCapabilityExtension, &kImpliedExtension, &kExtensionVersion, &kUnknownCapability,
+          &kUnsupported,         &kExperimental,     &kUnknownSupport,   &kTargetVersion,
+          &kTargetLimit,         &kDynamicSize};
+}
+
+} // namespace spirv_legal

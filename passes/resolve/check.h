@@ -1,0 +1,16 @@
+#pragma once
+
+#include "resolve/problem.h"
+#include "resolve/resolution.h"
+
+namespace spirv_legal {
+
+/// Everything that makes the module illegal or doubtful on the target, in no particular order.
+Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings);
+
+/// Notes on the additions that only warnings ask for, since those ask more of a device.
+Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &target);
+
+std::vector<const Rule *> checkRules();
+
+} // namespace spirv_legal

@@ -1,0 +1,73 @@
+#include "resolve/declaration_rules.h"
+
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+template <typename Key> std::vector<Offset> placeIn(const std::map<Key, Offset> &places, Key key) {
+  auto found = places.find(key);
+  return found == places.end() ? std::vector<Offset>{} : std::vector<Offset>{found->second};
+}
+
+} // namespace
+
+DeclarationPlaces::DeclarationPlaces(const Module &module) {
+  for (Instruction declaration : module.declaringInstructions())
+    if (declaration.is(Op::Capability))
+      capabilities_.emplace(declaration.as<Capability>(1), module.offsetOf(declaration));
+    else if (declaration.is(Op::Extension))
+      extensions_.emplace(declaration.string(1), module.offsetOf(declaration));
+}
+
+std::vector<Offset> DeclarationPlaces::of(Capability capability) const {
+  return placeIn(capabilities_, capability);
+}
+
+std::vector<Offset> DeclarationPlaces::of(std::string_view extension) const {
+  return placeIn(extensions_, extension);
+}
+
+std::optional<Requirement> enablingRequirement(Capability capability) {
+  const grammar::Entry *entry = grammar::find(capability);
+  if (!entry || entry->isCoreIn({}) || (!entry->coreSince() && entry->extensions().empty()))
+    return std::nullopt;
+  return Requirement{.rule = &kCapabilityExtension,
+                     .level = Level::Error,
+                     .subject = concat("modules with capability ", entry->name()),
+                     .extensions = entry->extensions(),
+                     .version = entry->coreSince()};
+}
+
+std::vector<Requirement> declarationRequirements(const Module &module,
+                                                 const Declarations &declared) {
+  const DeclarationPlaces places(module);
+  std::vector<Requirement> result;
+  for (Capability capability : declared.capabilities) {
+    std::optional<Requirement> requirement = enablingRequirement(capability);
+    if (!grammar::find(capability))
+      requirement = {.rule = &kUnknownCapability,
+                     .level = Level::Warning,
+                     .subject = concat("declarations of capability ", toWord(capability)),
+                     .predicate = "are unknown to this release, so they are kept unchecked"};
+    if (requirement) {
+      requirement->uses = places.of(capability);
+      result.push_back(std::move(*requirement));
+    }
+  }
+  for (const std::string &name : declared.extensions) {
+    const grammar::ExtensionInfo *extension = grammar::findExtension(name);
+    if (!extension || std::max(extension->leastVersion(), extension->statedVersion()) == Version{})
+      continue;
+    const bool isEnforced = extension->leastVersion() != Version{};
+    result.push_back(
+        {.rule = &kExtensionVersion,
+         .level = isEnforced ? Level::Error : Level::Warning,
+         .subject = concat("modules with extension ", name),
+         .version = isEnforced ? extension->leastVersion() : extension->statedVersion(),
+         .uses = places.of(name)});
+  }
+  return result;
+}
+
+} // namespace spirv_legal

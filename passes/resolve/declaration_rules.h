@@ -1,0 +1,35 @@
+// What declarations need in their turn. These change with every fix, unlike the analysis.
+#pragma once
+
+#include "rules/analysis.h"
+
+namespace spirv_legal {
+
+inline constexpr Rule kCapabilityExtension{
+    "capability-extension", "A capability needs its extension, or the version that made it core"};
+inline constexpr Rule kImpliedExtension{
+    "implied-extension", "A capability that is only implied, but used, needs its extension too"};
+inline constexpr Rule kExtensionVersion{"extension-version",
+                                        "An extension is written against a later version"};
+inline constexpr Rule kUnknownCapability{"unknown-capability",
+                                         "A capability is in no grammar that we know"};
+
+/// Where a module writes its declarations. One that a pass has added has no place.
+class DeclarationPlaces {
+public:
+  explicit DeclarationPlaces(const Module &module);
+  [[nodiscard]] std::vector<Offset> of(Capability capability) const;
+  [[nodiscard]] std::vector<Offset> of(std::string_view extension) const;
+
+private:
+  std::map<Capability, Offset> capabilities_;
+  std::map<std::string_view, Offset> extensions_;
+};
+
+/// The extension or version that enables a capability; nothing if every version has it.
+std::optional<Requirement> enablingRequirement(Capability capability);
+
+std::vector<Requirement> declarationRequirements(const Module &module,
+                                                 const Declarations &declared);
+
+} // namespace spirv_legal

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "rules/analysis.h"
+#include "targets/profile.h"
+
+namespace spirv_legal {
+
+/// What could be declared in one module, on one target.
+class Environment {
+public:
+  Environment(const Module &module, ModuleKind kind, const Target &target);
+
+  [[nodiscard]] Version version() const { return version_; }
+  [[nodiscard]] const Target &target() const { return *target_; }
+  /// The same module on a target that allows everything.
+  [[nodiscard]] Environment unrestricted() const;
+
+  [[nodiscard]] Support support(std::string_view extension) const;
+  /// Counts the extension that it needs in this version.
+  [[nodiscard]] Support support(Capability capability) const;
+  [[nodiscard]] bool allows(const auto &feature) const {
+    return support(feature) != Support::Unsupported;
+  }
+
+  /// False if declaring it would make a kernel of a shader, or the like.
+  [[nodiscard]] bool suitsKind(Capability capability) const;
+  /// Whether it could be declared, but belongs with the other kind of module.
+  [[nodiscard]] bool isForeign(Capability capability) const;
+  /// The version that it needs, if that is above the module's and no extension makes up for it.
+  [[nodiscard]] std::optional<Version> versionLacked(Capability capability) const;
+  [[nodiscard]] std::optional<Version> versionLacked(std::string_view extension) const;
+  /// Any one of these enables it; empty if it needs none in this version.
+  [[nodiscard]] std::vector<std::string_view> enablingExtensions(Capability capability) const;
+
+private:
+  const Target *target_;
+  Version version_;
+  ModuleKind kind_;
+  bool hasVulkanMemoryModel_;
+};
+
+} // namespace spirv_legal

@@ -1,0 +1,213 @@
+#include "resolve/resolution.h"
+
+#include "resolve/choice.h"
+#include "resolve/declaration_rules.h"
+
+namespace spirv_legal {
+namespace {
+
+/// Declarations, with all that their capabilities imply.
+struct Coverage {
+  Declarations written;
+  CapabilitySet implied;
+
+  void add(const Declarations &more) {
+    written.add(more);
+    for (Capability capability : more.capabilities)
+      grammar::addWithImplied(implied, capability);
+  }
+};
+
+Declarations conditionalDeclarations(const Module &module) {
+  Declarations found;
+  for (Instruction declaration : module.declaringInstructions())
+    if (declaration.is(Op::ConditionalCapabilityINTEL))
+      found.capabilities.insert(declaration.as<Capability>(2));
+    else if (declaration.is(Op::ConditionalExtensionINTEL))
+      found.extensions.emplace(declaration.string(2));
+  return found;
+}
+
+class Resolver {
+public:
+  Resolver(const Subject &subject, const Target &target, const RuleNames &disabledWarnings)
+      : subject_(subject), environment_(subject.module, subject.analysis.kind, target),
+        disabledWarnings_(disabledWarnings), conditional_(conditionalDeclarations(subject.module)) {
+    declared_.add(subject.declared);
+    declared_.add(conditional_);
+    planned_ = declared_;
+  }
+
+  Resolution run() {
+    for (Requirement &requirement : declarationRequirements(subject_.module, subject_.declared))
+      result_.derived.push_back(std::move(requirement));
+    std::vector<const Requirement *> open;
+    auto consider = [&](const Requirement &requirement) {
+      if (isReported(requirement) && !isMet(requirement, declared_))
+        open.push_back(&requirement);
+    };
+    std::ranges::for_each(result_.derived, consider);
+    std::ranges::for_each(subject_.analysis.requirements, consider);
+
+    plan(open);
+    for (const Requirement *requirement : open)
+      result_.findings.push_back(describe(*requirement));
+    requireImpliedExtensions();
+    result_.additions = planned_.written.without(declared_.written);
+    return std::move(result_);
+  }
+
+private:
+  [[nodiscard]] bool isReported(const Requirement &requirement) const {
+    return requirement.level != Level::Keep &&
+           (isError(requirement, environment_.target()) ||
+            !disabledWarnings_.contains(requirement.rule->name));
+  }
+
+  [[nodiscard]] bool counts(Capability capability, const Coverage &coverage) const {
+    if (conditional_.capabilities.contains(capability))
+      return true;
+    // spirv-val asks for a version only of capabilities that are written out.
+    return coverage.implied.contains(capability) && environment_.allows(capability) &&
+           !(coverage.written.capabilities.contains(capability) &&
+             environment_.versionLacked(capability));
+  }
+
+  [[nodiscard]] bool counts(std::string_view extension, const Coverage &coverage) const {
+    return conditional_.extensions.contains(extension) ||
+           (coverage.written.extensions.contains(extension) && environment_.allows(extension));
+  }
+
+  [[nodiscard]] bool isMet(const Requirement &requirement, const Coverage &coverage) const {
+    auto isCovered = [&](const auto &feature) { return counts(feature, coverage); };
+    return (requirement.version && *requirement.version <= environment_.version()) ||
+           std::ranges::any_of(requirement.capabilities, isCovered) ||
+           std::ranges::any_of(requirement.extensions, isCovered);
+  }
+
+  /// Settles the requirements with the fewest options first, since theirs may serve the rest.
+  void plan(const std::vector<const Requirement *> &open) {
+    const Chooser chooser(environment_, planned_.written, demand_);
+    std::multimap<std::size_t, const Requirement *> byOptions;
+    for (const Requirement *requirement : open) {
+      byOptions.emplace(chooser.countOptions(*requirement), requirement);
+      for (Capability capability : requirement->capabilities)
+        ++demand_[capability];
+    }
+    for (const auto &[options, requirement] : byOptions)
+      if (options > 0 && !isMet(*requirement, planned_))
+        planned_.add(chooser.choose(*requirement).value_or(Declarations{}));
+  }
+
+  /// The planned declarations that meet a requirement.
+  [[nodiscard]] Declarations plannedFor(const Requirement &requirement) const {
+    const Chooser chooser(environment_, planned_.written, demand_);
+    Requirement met = requirement;
+    std::erase_if(met.capabilities, [&](Capability other) { return !counts(other, planned_); });
+    std::erase_if(met.extensions, [&](std::string_view other) { return !counts(other, planned_); });
+    for (Capability capability : met.capabilities)
+      if (planned_.written.capabilities.contains(capability))
+        return chooser.withExtension(capability);
+    if (!met.extensions.empty())
+      return {.extensions = {std::string(met.extensions.front())}};
+    for (Capability added : planned_.written.capabilities)
+      if (grammar::withImplied({added}).contains(met.capabilities.front()))
+        return chooser.withExtension(added);
+    return {};
+  }
+
+  [[nodiscard]] Finding describe(const Requirement &requirement) const {
+    Finding finding{.requirement = &requirement, .isMendable = isMet(requirement, planned_)};
+    if (finding.isMendable) {
+      finding.wanted = plannedFor(requirement).without(declared_.written);
+      return finding;
+    }
+    const Environment anywhere = environment_.unrestricted();
+    const Chooser chooser(anywhere, planned_.written, demand_);
+    if (std::optional<Declarations> choice = chooser.choose(requirement)) {
+      finding.wanted = std::move(*choice);
+      finding.forbidden = forbiddenPartOf(finding.wanted);
+      return finding;
+    }
+    finding.version = lowestVersionFor(requirement);
+    if (!finding.version && !requirement.capabilities.empty()) {
+      finding.changesKind = true;
+      finding.wanted.capabilities = {requirement.capabilities.front()};
+    }
+    return finding;
+  }
+
+  [[nodiscard]] Declarations forbiddenPartOf(Declarations wanted) const {
+    std::erase_if(wanted.capabilities, [&](Capability capability) {
+      return supportOf(environment_.target(), capability) != Support::Unsupported;
+    });
+    std::erase_if(wanted.extensions,
+                  [&](std::string_view extension) { return environment_.allows(extension); });
+    return wanted;
+  }
+
+  [[nodiscard]] std::optional<Version> lowestVersionFor(const Requirement &requirement) const {
+    std::optional<Version> lowest = requirement.version;
+    auto consider = [&](std::optional<Version> version) {
+      if (version && (!lowest || *version < *lowest))
+        lowest = version;
+    };
+    for (Capability capability : requirement.capabilities)
+      if (environment_.suitsKind(capability))
+        consider(environment_.versionLacked(capability));
+    for (std::string_view extension : requirement.extensions)
+      consider(environment_.versionLacked(extension));
+    return lowest;
+  }
+
+  /// spirv-val doesn't ask for the extension of a capability that is only implied, but a driver
+  /// may.
+  void requireImpliedExtensions() {
+    for (const Requirement &use : subject_.analysis.requirements) {
+      auto isCovered = [&](Capability capability) { return counts(capability, planned_); };
+      if (!isReported(use) || std::ranges::count_if(use.capabilities, isCovered) != 1)
+        continue;
+      const Capability capability = *std::ranges::find_if(use.capabilities, isCovered);
+      std::optional<Requirement> enabling = enablingRequirement(capability);
+      if (!enabling || planned_.written.capabilities.contains(capability))
+        continue;
+      enabling->rule = &kImpliedExtension;
+      enabling->level = Level::Warning;
+      enabling->subject = use.subject;
+      if (!isReported(*enabling) || isMet(*enabling, planned_) ||
+          !canBeMet(*enabling, environment_))
+        continue;
+      enabling->uses = use.uses;
+      const Requirement &stored = result_.derived.emplace_back(std::move(*enabling));
+      plan({&stored});
+      result_.findings.push_back(describe(stored));
+    }
+  }
+
+  const Subject &subject_;
+  Environment environment_;
+  const RuleNames &disabledWarnings_;
+  Declarations conditional_;
+  Coverage declared_, planned_;
+  std::map<Capability, unsigned> demand_;
+  Resolution result_;
+};
+
+} // namespace
+
+bool isError(const Requirement &requirement, const Target &target) {
+  return requirement.level == Level::Error ||
+         (requirement.level == Level::Vulkan && isVulkan(target));
+}
+
+bool canBeMet(const Requirement &requirement, const Environment &environment) {
+  return (requirement.version && *requirement.version <= environment.version()) ||
+         Chooser(environment, {}, {}).countOptions(requirement) > 0;
+}
+
+Resolution resolve(const Subject &subject, const Target &target,
+                   const RuleNames &disabledWarnings) {
+  return Resolver(subject, target, disabledWarnings).run();
+}
+
+} // namespace spirv_legal

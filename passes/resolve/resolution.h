@@ -1,0 +1,52 @@
+// Weighs requirements against what is declared and what the target allows.
+#pragma once
+
+#include "resolve/environment.h"
+
+#include <deque>
+
+namespace spirv_legal {
+
+/// A requirement that the declarations don't meet.
+struct Finding {
+  const Requirement *requirement = nullptr;
+  /// What would meet it. Empty if no declaration does.
+  Declarations wanted;
+  /// The part of `wanted` that the target refuses.
+  Declarations forbidden;
+  /// Set when only a later version would meet it.
+  std::optional<Version> version;
+  /// Set when `wanted` would change the kind of module.
+  bool changesKind = false;
+  bool isMendable = false;
+};
+
+struct Resolution {
+  std::vector<Finding> findings;
+  /// What mends all the mendable findings.
+  Declarations additions;
+  /// What the declarations themselves require. Findings may point into it.
+  std::deque<Requirement> derived;
+
+  Resolution() = default;
+  Resolution(Resolution &&) = default;
+  Resolution &operator=(Resolution &&) = default;
+};
+
+/// A module, with the declarations that the passes so far have left it.
+struct Subject {
+  const Module &module;
+  const Analysis &analysis;
+  const Declarations &declared;
+};
+
+using RuleNames = std::set<std::string, std::less<>>;
+
+bool isError(const Requirement &requirement, const Target &target);
+
+/// Whether some declarations that the target allows would meet it.
+bool canBeMet(const Requirement &requirement, const Environment &environment);
+
+Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings);
+
+} // namespace spirv_legal

@@ -1,0 +1,140 @@
+#include "resolve/target_check.h"
+
+#include "resolve/declaration_rules.h"
+#include "support/text.h"
+
+namespace spirv_legal {
+namespace {
+
+template <typename Feature>
+std::string whoSays(const Target &target, const Feature &feature, Support support) {
+  return listOf(blame(
+      target, [&](const Profile &profile) { return supportOf(profile, feature) == support; }));
+}
+
+std::string nameOfFeature(Capability capability) { return grammar::nameOf(capability); }
+std::string nameOfFeature(std::string_view extension) { return std::string(extension); }
+
+class DeclarationChecker {
+public:
+  DeclarationChecker(const Subject &subject, const Target &target, Problems &problems)
+      : subject_(subject), target_(target),
+        environment_(subject.module, subject.analysis.kind, target), places_(subject.module),
+        problems_(problems) {
+    for (const Requirement &requirement : subject.analysis.requirements)
+      if (requirement.level != Level::Keep)
+        noteUses(requirement);
+  }
+
+  template <typename Feature> void judge(const Feature &feature, const Declarations &alone) {
+    const Support support = supportOf(target_, feature);
+    if (support == Support::Supported)
+      return;
+    const std::string name = nameOfFeature(feature);
+    auto used = usesByName_.find(name);
+    std::vector<Offset> uses = used == usesByName_.end() ? places_.of(feature) : *used->second;
+    const std::string who = whoSays(target_, feature, support);
+
+    if (support == Support::Unknown) {
+      Unknowns &unknowns = unknownsByTarget_[who];
+      unknowns.features.add(alone);
+      unknowns.uses.insert(unknowns.uses.end(), uses.begin(), uses.end());
+    } else if (support == Support::Experimental) {
+      Problem &problem =
+          problems_.emplace_back(Severity::Warning, kExperimental,
+                                 concat(alone.describe(), " is experimental on ", who), uses);
+      problem.diagnostic.notes = {concat("add ':", name, "+' to the target ID to accept it")};
+    } else {
+      Diagnostic &diagnostic = problems_
+                                   .emplace_back(Severity::Error, kUnsupported,
+                                                 concat("the module declares ", alone.describe(),
+                                                        ", which the target refuses"),
+                                                 places_.of(feature))
+                                   .diagnostic;
+      diagnostic.forbiddenExtensions.assign(alone.extensions.begin(), alone.extensions.end());
+      diagnostic.notes = explainRefusal(alone, target_);
+      diagnostic.notes.emplace_back("--trim removes it if the module can do without it");
+    }
+  }
+
+  /// Whether the capability's extension is in the same state, and so speaks for it.
+  [[nodiscard]] bool followsExtension(Capability capability) const {
+    return std::ranges::any_of(environment_.enablingExtensions(capability), [&](auto extension) {
+      return subject_.declared.extensions.contains(extension) &&
+             supportOf(target_, extension) <= supportOf(target_, capability);
+    });
+  }
+
+  void reportUnknowns() {
+    for (auto &[who, unknowns] : unknownsByTarget_) {
+      std::ranges::sort(unknowns.uses);
+      problems_.emplace_back(
+          Severity::Warning, kUnknownSupport,
+          concat("it is unknown whether ", who, " supports ", unknowns.features.describe()),
+          std::move(unknowns.uses));
+    }
+  }
+
+private:
+  struct Unknowns {
+    Declarations features;
+    std::vector<Offset> uses;
+  };
+
+  void noteUses(const Requirement &requirement) {
+    for (Capability capability : requirement.capabilities) {
+      if (!subject_.declared.capabilities.contains(capability))
+        continue;
+      usesByName_.emplace(grammar::nameOf(capability), &requirement.uses);
+      for (std::string_view extension : environment_.enablingExtensions(capability))
+        usesByName_.emplace(extension, &requirement.uses);
+    }
+    for (std::string_view extension : requirement.extensions)
+      usesByName_.emplace(extension, &requirement.uses);
+  }
+
+  const Subject &subject_;
+  const Target &target_;
+  Environment environment_;
+  DeclarationPlaces places_;
+  Problems &problems_;
+  std::map<std::string, const std::vector<Offset> *> usesByName_;
+  std::map<std::string, Unknowns> unknownsByTarget_;
+};
+
+} // namespace
+
+std::vector<std::string> explainRefusal(const Declarations &forbidden, const Target &target) {
+  std::map<std::string, std::vector<std::string>> namesByRefuser;
+  for (Capability capability : forbidden.capabilities)
+    namesByRefuser[whoSays(target, capability, Support::Unsupported)].push_back(
+        nameOfFeature(capability));
+  for (const std::string &extension : forbidden.extensions)
+    namesByRefuser[whoSays(target, std::string_view(extension), Support::Unsupported)].push_back(
+        extension);
+
+  std::vector<std::string> notes;
+  notes.reserve(namesByRefuser.size());
+  for (const auto &[who, names] : namesByRefuser)
+    notes.push_back(
+        who == kExtensionListName
+            ? concat("not allowed by ", who, "; add ", who, "=+", join(names, ",+"))
+            : concat(listOf(names), names.size() == 1 ? " is" : " are", " not available on ", who));
+  return notes;
+}
+
+void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,
+                       Problems &problems) {
+  if (target.profiles.empty())
+    return;
+  DeclarationChecker checker(subject, target, problems);
+  const Declarations unreported = subject.declared.without(reported);
+  for (Capability capability : unreported.capabilities)
+    if (!checker.followsExtension(capability))
+      checker.judge(capability, {.capabilities = {capability}});
+  for (const std::string &extension : unreported.extensions)
+    checker.judge(std::string_view(extension), {.extensions = {extension}});
+  checker.reportUnknowns();
+}
+
+} // namespace spirv_legal

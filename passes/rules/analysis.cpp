@@ -1,0 +1,82 @@
+#include "rules/analysis.h"
+
+#include "rules/grammar_rules.h"
+
+namespace spirv_legal {
+namespace {
+
+/// A bit for each family in kFamilies, and one for the grammar.
+using FamilyMask = std::uint16_t;
+constexpr FamilyMask kGrammarBit = 1U << std::size(kFamilies);
+static_assert(std::size(kFamilies) < 8 * sizeof(FamilyMask));
+
+ModuleKind kindOf(const Module &module) {
+  const CapabilitySet declared = grammar::withImplied(module.declarations().capabilities);
+  ModuleKind kind{declared.contains(Capability::Shader), declared.contains(Capability::Kernel)};
+  const bool isOpenCL = module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL;
+  (isOpenCL ? kind.kernel : kind.shader) = true;
+  for (Instruction entryPoint : module.entryPoints())
+    (entryPoint.as<ExecutionModel>(1) == ExecutionModel::Kernel ? kind.kernel : kind.shader) = true;
+  return kind;
+}
+
+/// Each family sees an opcode until it loses interest, so most instructions cost one table lookup.
+void visitInstructions(Context &context) {
+  FamilyMask everyone = kGrammarBit;
+  for (std::size_t i = 0; i < std::size(kFamilies); ++i)
+    everyone |= kFamilies[i]->visit ? 1U << i : 0;
+  std::vector<FamilyMask> interestByOpcode(grammar::kOpcodeShapes.size(), everyone);
+  const std::span<FamilyMask> interests = interestByOpcode;
+  GrammarRules grammarRules(context);
+
+  for (Instruction instruction : context.module.instructions()) {
+    FamilyMask &interested =
+        interests[std::min<std::size_t>(toWord(instruction.op()), interests.size() - 1)];
+    if (!interested)
+      continue;
+    if ((interested & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
+      interested &= ~kGrammarBit;
+    for (unsigned rest = interested & ~kGrammarBit; rest; rest &= rest - 1) {
+      const int family = std::countr_zero(rest);
+      if (kFamilies[family]->visit(context, instruction) == Interest::None)
+        interested &= ~(1U << family);
+    }
+  }
+}
+
+} // namespace
+
+Analysis analyze(const Module &module) {
+  Analysis analysis{.kind = kindOf(module)};
+  Context context(module, analysis);
+  visitInstructions(context);
+  for (const RuleFamily *family : kFamilies)
+    if (family->visitModule)
+      family->visitModule(context);
+
+  for (Requirement &requirement : analysis.requirements) {
+    std::vector<Offset> &uses = requirement.uses;
+    if (!std::ranges::is_sorted(uses))
+      std::ranges::sort(uses);
+    uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
+  }
+  std::ranges::stable_sort(analysis.requirements, {},
+                           [](const Requirement &requirement) { return requirement.uses.front(); });
+  return analysis;
+}
+
+std::vector<const Rule *> analysisRules() {
+  std::vector<const Rule *> rules = GrammarRules::rules();
+  for (const RuleFamily *family : kFamilies)
+    rules.insert(rules.end(), family->rules);
+  return rules;
+}
+
+CapabilitySet requestableCapabilities() {
+  CapabilitySet capabilities = GrammarRules::capabilities();
+  for (const RuleFamily *family : kFamilies)
+    capabilities.insert(family->capabilities);
+  return capabilities;
+}
+
+} // namespace spirv_legal

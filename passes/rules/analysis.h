@@ -1,0 +1,30 @@
+// Works out what a module's instructions require.
+#pragma once
+
+#include "module/module.h"
+#include "rules/requirement.h"
+
+namespace spirv_legal {
+
+/// Declaring Shader or Kernel changes the rules for a whole module, so a fix must not.
+struct ModuleKind {
+  bool shader = false;
+  bool kernel = false;
+};
+
+/// Adding or trimming declarations never changes it.
+struct Analysis {
+  ModuleKind kind;
+  /// In the order of their first use.
+  std::vector<Requirement> requirements;
+  /// False when the module holds something whose needs we can't see.
+  bool isComplete = true;
+};
+
+Analysis analyze(const Module &module);
+
+std::vector<const Rule *> analysisRules();
+/// The capabilities that the grammar or a rule can ask for.
+CapabilitySet requestableCapabilities();
+
+} // namespace spirv_legal

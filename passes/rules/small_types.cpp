@@ -1,0 +1,202 @@
+// In a shader, 8- and 16-bit types may be only stored, or also computed with.
+#include "module/decorations.h"
+#include "module/operands.h"
+#include "rules/context.h"
+
+namespace spirv_legal {
+namespace {
+
+using enum Capability;
+
+constexpr Rule kSmallStorage{"small-type-storage", "A shader variable that holds 8- or 16-bit "
+                                                   "values needs its storage class's capability"};
+constexpr Rule kSmallValue{"small-type-value", "A shader that does more than move and convert 8- "
+                                               "or 16-bit values needs the full capability"};
+
+struct StorageCapabilities {
+  Capability buffer, uniform, pushConstant, workgroup;
+  std::optional<Capability> inputOutput;
+};
+
+constexpr StorageCapabilities k8Bit{StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess,
+                                    StoragePushConstant8,
+                                    WorkgroupMemoryExplicitLayout8BitAccessKHR, std::nullopt};
+constexpr StorageCapabilities k16Bit{
+    StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess, StoragePushConstant16,
+    WorkgroupMemoryExplicitLayout16BitAccessKHR, StorageInputOutput16};
+
+struct SmallType {
+  Traits trait;
+  std::string_view name;
+  Capability full;
+  const StorageCapabilities &storage;
+  /// Types of the same width. They have no full capability, but devices tie them to the same
+  /// storage features.
+  Traits relatives;
+};
+
+constexpr SmallType kSmallTypes[] = {
+    {trait::kInt8, "8-bit integers", Int8, k8Bit, trait::kFloat8},
+    {trait::kInt16, "16-bit integers", Int16, k16Bit, trait::kBFloat16},
+    {trait::kHalf, "half", Float16, k16Bit, 0}};
+constexpr Traits kSmall = trait::kInt8 | trait::kInt16 | trait::kHalf;
+
+std::optional<Capability> storageCapability(const SmallType &type, StorageClass storage,
+                                            bool isBufferBlock) {
+  switch (storage) {
+  case StorageClass::StorageBuffer:
+  case StorageClass::PhysicalStorageBuffer: return type.storage.buffer;
+  case StorageClass::Uniform: return isBufferBlock ? type.storage.buffer : type.storage.uniform;
+  case StorageClass::PushConstant: return type.storage.pushConstant;
+  case StorageClass::Workgroup: return type.storage.workgroup;
+  case StorageClass::Input:
+  case StorageClass::Output: return type.storage.inputOutput;
+  default: return std::nullopt;
+  }
+}
+
+/// As spirv-val does, this counts what the variable's pointers point to.
+void visitVariable(Context &context, Instruction variable,
+                   const std::unordered_set<Id> &bufferBlocks) {
+  const Module &module = context.module;
+  const Traits held = module.reachableTraits(dataTypeOf(module, variable));
+  if (!(held & kSmall))
+    return;
+  auto storage = variable.as<StorageClass>(3);
+  Instruction data = module.definition(dataTypeOf(module, variable));
+  for (; data.is(Op::TypePointer) && (module.reachableTraits(data[1]) & kSmall);
+       data = module.definition(data[3]))
+    storage = data.as<StorageClass>(2);
+  const bool isBufferBlock = bufferBlocks.contains(withoutArrays(module, data)[1]);
+
+  for (const SmallType &type : kSmallTypes) {
+    if (!(held & type.trait))
+      continue;
+    auto require = [&](std::initializer_list<Capability> capabilities) {
+      context.require(variable, {.rule = kSmallStorage,
+                                 .subject = "variables that hold ",
+                                 .capabilities = capabilities,
+                                 .subjectEnd = type.name});
+    };
+    const std::optional<Capability> narrow = storageCapability(type, storage, isBufferBlock);
+    if (!narrow)
+      require({type.full});
+    else if (storage == StorageClass::Workgroup && !data.is(Op::TypeStruct))
+      require({type.full, *narrow});
+    else
+      require({*narrow, type.full});
+  }
+}
+
+/// Devices enable storage by these capabilities, even where the full one satisfies SPIR-V.
+void keepStorageCapabilities(Context &context, Instruction pointer) {
+  const Module &module = context.module;
+  const Traits held = pointer.is(Op::TypePointer) ? module.traits(pointer[3]) : module.allTraits();
+  for (const SmallType &type : kSmallTypes) {
+    if (!(held & (type.trait | type.relatives)))
+      continue;
+    for (bool isBufferBlock : {false, true})
+      if (auto narrow = storageCapability(type, pointer.as<StorageClass>(2), isBufferBlock))
+        context.keep(pointer, {*narrow});
+    if ((held & type.trait) && pointer.is(Op::TypePointer) &&
+        pointer.as<StorageClass>(2) == StorageClass::PhysicalStorageBuffer)
+      context.require(pointer, {.rule = kSmallStorage,
+                                .subject = "buffer references to ",
+                                .capabilities = {type.storage.buffer, type.full},
+                                .level = Level::Warning,
+                                .subjectEnd = type.name});
+  }
+}
+
+bool onlyMovesOrConverts(Op op) {
+  return op == Op::Load || op == Op::Store || op == Op::CopyObject || op == Op::FConvert ||
+         op == Op::UConvert || op == Op::SConvert;
+}
+
+/// The small types in a value, or behind the pointers in an aggregate, as spirv-val counts them.
+Traits smallTypesIn(const Module &module, Id value) {
+  const Instruction type = module.typeOf(value);
+  return isPointer(type) ? 0 : module.reachableTraits(type[1]) & kSmall;
+}
+
+void visitUse(Context &context, Instruction instruction) {
+  const Module &module = context.module;
+  const OpClass opClass = instruction.opClass();
+  Traits used = 0;
+  forEachUsedId(module, instruction, [&](unsigned at) {
+    if (module.traits(instruction[at]))
+      used |= smallTypesIn(module, instruction[at]);
+  });
+  const Traits made = module.traits(instruction.resultType());
+  const bool isConstant = opClass == OpClass::ConstantCreation || instruction.is(Op::Undef);
+  const bool describesValue =
+      opClass == OpClass::Debug ||
+      (instruction.isExtInst() && grammar::isAnnotationSet(module.instructionSet(instruction[3])));
+
+  for (const SmallType &type : kSmallTypes) {
+    if (!((used | made) & type.trait))
+      continue;
+    // spirv-val judges a value by its users, so it passes one that is made but only stored.
+    const bool isCertain = (used & type.trait) || isConstant;
+    if (describesValue)
+      context.keep(instruction, {type.full});
+    else if (type.full == Float16 && !isCertain)
+      context.require(instruction, {.rule = kSmallValue,
+                                    .subject = "computations with half",
+                                    .capabilities = {Float16},
+                                    .extensions = {"SPV_AMD_gpu_shader_half_float"},
+                                    .level = Level::Warning});
+    else
+      context.require(instruction, {.rule = kSmallValue,
+                                    .subject = "computations with ",
+                                    .capabilities = {type.full},
+                                    .level = isCertain ? Level::Error : Level::Warning,
+                                    .subjectEnd = type.name});
+  }
+}
+
+Interest visit(Context &context, Instruction instruction) {
+  const Module &module = context.module;
+  if (!context.kind.shader || !(module.allTraits() & (kSmall | trait::kBFloat16 | trait::kFloat8)))
+    return Interest::None;
+  if (isPointer(instruction)) {
+    keepStorageCapabilities(context, instruction);
+    return Interest::Again;
+  }
+  if (isCooperativeMatrix(instruction) || instruction.is(Op::TypeVectorIdEXT) ||
+      instruction.is(Op::TypeTensorARM) || instruction.is(Op::TypeImage)) {
+    for (const SmallType &type : kSmallTypes)
+      if (module.traits(instruction[2]) & type.trait)
+        context.keep(instruction, {type.full});
+    return Interest::Again;
+  }
+  if (onlyMovesOrConverts(instruction.op()) || instruction.opClass() == OpClass::Annotation ||
+      instruction.opClass() == OpClass::TypeDeclaration)
+    return Interest::None;
+  if (mayInvolve(module, instruction, kSmall | trait::kPointer))
+    visitUse(context, instruction);
+  return Interest::Again;
+}
+
+void visitModule(Context &context) {
+  if (!context.kind.shader || !(context.module.allTraits() & kSmall))
+    return;
+  const std::unordered_set<Id> bufferBlocks = idsDecorated(context.module, Decoration::BufferBlock);
+  for (Instruction instruction : context.module.instructions())
+    if (isVariable(instruction))
+      visitVariable(context, instruction, bufferBlocks);
+}
+
+} // namespace
+
+constinit const RuleFamily kSmallTypeRules{
+    .rules = {&kSmallStorage, &kSmallValue},
+    .capabilities = {StorageBuffer8BitAccess, UniformAndStorageBuffer8BitAccess,
+                     StoragePushConstant8, WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                     StorageBuffer16BitAccess, UniformAndStorageBuffer16BitAccess,
+                     StoragePushConstant16, WorkgroupMemoryExplicitLayout16BitAccessKHR,
+                     StorageInputOutput16},
+    .visit = visit,
+    .visitModule = visitModule};
+
+} // namespace spirv_legal

@@ -1,0 +1,118 @@
+// What declaring a type needs, by its width or its shape.
+#include "rules/context.h"
+
+namespace spirv_legal {
+namespace {
+
+using enum Capability;
+
+constexpr Rule kTypeWidth{"type-width", "Integers and floats other than 32-bit need a capability"};
+constexpr Rule kTypeShape{"type-shape", "Long vectors, vectors of pointers and pointers to "
+                                        "functions need a capability"};
+constexpr Rule kHalfValue{"half-value", "Float16Buffer allows pointers to half, not half values"};
+constexpr Rule kMalformedConstant{"malformed-constant", "A 16-bit constant has high bits set"};
+
+void visitInteger(Context &context, Instruction type) {
+  switch (type[2]) {
+  case 0:
+  case 32: return;
+  case 4:
+    return context.require(
+        type, {kTypeWidth, "4-bit integers", {Int4TypeINTEL, ArbitraryPrecisionIntegersALTERA}});
+  case 8:
+    return context.require(type, {kTypeWidth,
+                                  "8-bit integers",
+                                  {Int8, StorageBuffer8BitAccess, StoragePushConstant8,
+                                   WorkgroupMemoryExplicitLayout8BitAccessKHR}});
+  case 16:
+    return context.require(type,
+                           {kTypeWidth,
+                            "16-bit integers",
+                            {Int16, StorageBuffer16BitAccess, StoragePushConstant16,
+                             StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR}});
+  case 64: return context.require(type, {kTypeWidth, "64-bit integers", {Int64}});
+  default:
+    return context.require(
+        type, {kTypeWidth, "integers of unusual width", {ArbitraryPrecisionIntegersALTERA}});
+  }
+}
+
+void visitFloat(Context &context, Instruction type) {
+  if (type[2] == 64)
+    context.require(type, {kTypeWidth, "64-bit floats", {Float64}});
+  else if (type[2] == 16 && type.size() == 3)
+    context.require(type,
+                    {kTypeWidth,
+                     "half types",
+                     {Float16Buffer, Float16, StorageBuffer16BitAccess, StoragePushConstant16,
+                      StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR},
+                     {"SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"}});
+  else if (type[2] != 32 && type.size() == 3)
+    context.require(type, {.rule = kTypeWidth,
+                           .subject = "floats other than 16-, 32- and 64-bit",
+                           .predicate = "must state an encoding"});
+}
+
+void visitVector(Context &context, Instruction type) {
+  const Word lanes = type[3];
+  if (lanes == 8 || lanes == 16)
+    context.require(type, {kTypeShape, "vectors of 8 or 16 components", {Vector16, LongVectorEXT}});
+  else if ((lanes < 2 || lanes > 4) && context.kind.kernel)
+    context.require(type, {kTypeShape, "vectors of unusual size", {LongVectorEXT, VectorAnyINTEL}});
+  else if (lanes < 2 || lanes > 4)
+    context.require(type, {kTypeShape, "vectors of unusual size", {LongVectorEXT}});
+  if (context.module.traits(type[2]) & trait::kPointer)
+    context.require(type, {kTypeShape, "vectors of pointers", {MaskedGatherScatterINTEL}});
+}
+
+/// llc 22 can put a whole f32 word into a bfloat16 constant.
+void visitConstant(Context &context, Instruction constant) {
+  if (!(context.module.traits(constant[1]) & (trait::kBFloat16 | trait::kHalf | trait::kInt16)))
+    return;
+  const Instruction type = context.module.definition(constant[1]);
+  const bool isNegative = type.is(Op::TypeInt) && type[3] != 0 && (constant[3] & 0x8000);
+  if (constant[3] >> 16 != (isNegative ? 0xFFFFU : 0U))
+    context.require(constant, {.rule = kMalformedConstant,
+                               .subject = "16-bit constants with high bits set",
+                               .predicate = "are malformed, and their intended value is unknown"});
+}
+
+Interest visit(Context &context, Instruction instruction) {
+  switch (instruction.op()) {
+  case Op::TypeInt: visitInteger(context, instruction); break;
+  case Op::TypeFloat: visitFloat(context, instruction); break;
+  case Op::TypeVector: visitVector(context, instruction); break;
+  case Op::TypePointer:
+    if (context.module.definition(instruction[3]).is(Op::TypeFunction))
+      context.require(instruction, {kTypeShape, "pointers to functions", {FunctionPointersINTEL}});
+    break;
+  case Op::Constant:
+  case Op::SpecConstant: visitConstant(context, instruction); break;
+  default: return Interest::None;
+  }
+  return Interest::Again;
+}
+
+void visitModule(Context &context) {
+  const Module &module = context.module;
+  if (context.kind.shader || !(module.allTraits() & trait::kHalf))
+    return;
+  const std::span<const Traits> traits = module.traitsById();
+  for (Id id = 0; id < traits.size(); ++id)
+    if ((traits[id] & trait::kHalf) && module.definition(id).resultType())
+      context.require(module.definition(id), {.rule = kHalfValue,
+                                              .subject = "half values in a kernel",
+                                              .capabilities = {Float16},
+                                              .level = Level::Warning});
+}
+
+} // namespace
+
+constinit const RuleFamily kTypeRules{
+    .rules = {&kTypeWidth, &kTypeShape, &kHalfValue, &kMalformedConstant},
+    .capabilities = {Int4TypeINTEL, ArbitraryPrecisionIntegersALTERA, Int8, Int16, Int64, Float16,
+                     Float16Buffer, Float64, Vector16, VectorAnyINTEL},
+    .visit = visit,
+    .visitModule = visitModule};
+
+} // namespace spirv_legal

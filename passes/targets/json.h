@@ -1,0 +1,25 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+namespace spirv_legal {
+
+using Json = nlohmann::json;
+
+struct ParsedJson {
+  Json value;
+  /// The first key that some object repeats; the value holds only its last occurrence.
+  std::string repeatedKey;
+};
+
+/// For users' files. Throws Error.
+ParsedJson parseJson(std::string_view text);
+
+/// Null unless `object` is an object with that key.
+const Json &memberOf(const Json &object, std::string_view key);
+
+/// Lower case, with a dash for each run of other characters, so that it fits in a target ID.
+std::string nameForDevice(std::string_view deviceName);
+
+} // namespace spirv_legal

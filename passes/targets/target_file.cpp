@@ -1,0 +1,136 @@
+#include "targets/target_file.h"
+
+#include "support/text.h"
+#include "targets/claims.h"
+
+namespace spirv_legal {
+namespace {
+
+constexpr std::size_t kMaxProfiles = 1024;
+
+std::vector<std::string> namesAt(const Json &object, const char *key) {
+  const Json &names = memberOf(object, key);
+  if (!object.contains(key))
+    return {};
+  if (!names.is_array() || !std::ranges::all_of(names, &Json::is_string))
+    fail(quote(key), " must be a list of names");
+  return names;
+}
+
+void checkName(const std::string &name) {
+  auto fits = [](unsigned char letter) {
+    return (letter < 0x80 && std::isalnum(letter)) || letter == '-' || letter == '_' ||
+           letter == '.';
+  };
+  if (name.empty() || !std::ranges::all_of(name, fits))
+    fail("the target name ", quote(name), " must be made of letters, digits, '-', '_' and '.'");
+}
+
+template <typename Read> auto inContext(std::string_view what, const std::string &name, Read read) {
+  try {
+    return read();
+  } catch (const Error &error) {
+    fail(what, " ", quote(name), ": ", error.what());
+  }
+}
+
+} // namespace
+
+TargetFile::TargetFile(Json document, Finder findElsewhere)
+    : document_(std::move(document)), findElsewhere_(std::move(findElsewhere)) {
+  const Json &format = memberOf(document_, "format");
+  if (!format.is_number_unsigned())
+    fail(R"(not a target file: it has no "format" number, and it isn't from clinfo or vulkaninfo)");
+  if (format != kTargetFileFormat)
+    fail("the target file has format ", format.get<std::uint64_t>(), ", but this release reads ",
+         kTargetFileFormat);
+  const std::vector<std::string_view> keys{"format", "about", "features", "targets"};
+  for (const auto &item : document_.items())
+    if (!std::ranges::count(keys, item.key()))
+      fail("unknown key ", quote(item.key()), suggestion(item.key(), keys));
+  if (document_.contains("features") && !document_["features"].is_object())
+    fail("'features' must be an object");
+
+  const Json &targets = memberOf(document_, "targets");
+  if (!targets.is_array() || targets.empty())
+    fail("'targets' must be a list of at least one target");
+  // Each target and each member becomes a whole profile, so their number bounds the work.
+  std::size_t profiles = 0;
+  for (const Json &target : targets) {
+    profiles += 1 + memberOf(target, "members").size();
+    if (profiles > kMaxProfiles)
+      fail("the file has more than the limit of ", kMaxProfiles, " targets and members");
+    if (!memberOf(target, "name").is_string())
+      fail("each target must be an object with a 'name'");
+    std::vector<std::string> names = namesAt(target, "aliases");
+    names.push_back(target["name"]);
+    for (const std::string &name : names) {
+      checkName(name);
+      if (!byName_.emplace(name, &target).second)
+        fail("the name ", quote(name), " is defined twice");
+    }
+  }
+}
+
+std::optional<Profile> TargetFile::find(std::string_view name) const {
+  auto found = byName_.find(name);
+  return found == byName_.end() ? std::nullopt : std::optional(read(*found->second));
+}
+
+std::vector<Catalog::Entry> TargetFile::entries() const {
+  for (const auto &feature : memberOf(document_, "features").items())
+    inContext("feature", feature.key(), [&] {
+      if (!feature.value().is_object())
+        fail("it must be an object");
+      Claims claims(feature.key());
+      for (const auto &[key, value] : feature.value().items())
+        claims.add(feature.key(), key, value);
+    });
+  std::vector<Catalog::Entry> result;
+  for (const Json &target : document_["targets"])
+    result.push_back({read(target), namesAt(target, "aliases")});
+  return result;
+}
+
+Profile TargetFile::read(const Json &target) const {
+  const std::string &name = target["name"];
+  const bool isGeneric = target.contains("members");
+  return inContext(isGeneric ? "generic target" : "target", name, [&] {
+    Claims claims(name);
+    const std::vector<std::string> features = namesAt(target, "features");
+    for (const std::string &feature : std::set(features.begin(), features.end())) {
+      const Json &definition = memberOf(memberOf(document_, "features"), feature);
+      if (!definition.is_object())
+        fail("unknown feature ", quote(feature));
+      for (const auto &[key, value] : definition.items())
+        claims.add(feature, key, value);
+    }
+    for (const auto &[key, value] : target.items())
+      if (key != "name" && key != "aliases" && key != "features" && key != "members")
+        claims.add(name, key, value);
+    return isGeneric ? claims.genericProfile(readMembers(target)) : claims.profile();
+  });
+}
+
+std::vector<Profile> TargetFile::readMembers(const Json &target) const {
+  std::vector<Profile> members;
+  for (const std::string &name : namesAt(target, "members")) {
+    auto own = byName_.find(name);
+    std::optional<Profile> member;
+    if (own != byName_.end() && !own->second->contains("members"))
+      member = read(*own->second);
+    else if (own == byName_.end() && findElsewhere_)
+      member = findElsewhere_(name);
+
+    if (!member && own == byName_.end())
+      fail("unknown member ", quote(name));
+    if (!member || !member->members.empty())
+      fail("its member ", quote(name), " is generic too, but members must be devices");
+    members.push_back(std::move(*member));
+  }
+  if (members.empty())
+    fail("it has no members");
+  return members;
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,56 @@
+#include "support/json_writer.h"
+#include "targets/profile.h"
+#include "targets/target_file.h"
+
+namespace spirv_legal {
+namespace {
+
+template <typename Key, typename Name>
+OrderedJson exceptionsIn(const SupportTable<Key> &table, const Name &nameOfKey) {
+  OrderedJson object = OrderedJson::object();
+  for (const auto &[key, support] : table.listed)
+    if (support != table.others)
+      object[nameOfKey(key)] = nameOf(support);
+  return object;
+}
+
+OrderedJson describe(const Profile &profile) {
+  OrderedJson target{{"name", profile.name == kExtensionListName ? "any" : profile.name}};
+  for (const Profile &member : profile.members)
+    target["members"].push_back(member.name);
+  for (const auto &[key, value] :
+       {std::pair("vendor", &profile.vendor), {"kind", &profile.kind}, {"api", &profile.api}})
+    if (!value->empty())
+      target[key] = *value;
+  for (const auto &[feature, setting] : profile.settings)
+    if (isMode(feature))
+      target["modes"][feature] = nameOf(setting);
+  for (const auto &[property, limit] : profile.limits) {
+    const PropertyInfo &info = infoOf(property);
+    target["limits"][info.name] = limit && property != Property::SpirvVersion
+                                      ? OrderedJson(*limit)
+                                      : OrderedJson(info.format(limit));
+  }
+  if (const auto &sizes = profile.subGroupSizes)
+    target["subGroupSizes"] = sizes->empty() ? OrderedJson("unknown") : OrderedJson(*sizes);
+  target["capabilities"] = exceptionsIn(profile.capabilities, [](std::uint32_t capability) {
+    return grammar::nameOf(static_cast<Capability>(capability));
+  });
+  target["otherCapabilities"] = nameOf(profile.capabilities.others);
+  target["extensions"] = exceptionsIn(profile.extensions, std::identity());
+  target["otherExtensions"] = nameOf(profile.extensions.others);
+  return target;
+}
+
+} // namespace
+
+std::string writeTargetFile(const Target &target) {
+  const Profile whole = flatten(target);
+  OrderedJson file{{"format", kTargetFileFormat},
+                   {"targets", OrderedJson::array({describe(whole)})}};
+  for (const Profile &member : whole.members)
+    file["targets"].push_back(describe(member));
+  return writeJson(file);
+}
+
+} // namespace spirv_legal

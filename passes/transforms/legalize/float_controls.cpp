@@ -1,0 +1,78 @@
+#include "transforms/legalize/float_controls.h"
+
+#include "module/decorations.h"
+#include "module/types.h"
+
+namespace spirv_legal {
+namespace {
+
+bool isFloatControl(Decoration decoration) {
+  return decoration == Decoration::FPRoundingMode || decoration == Decoration::FPFastMathMode ||
+         decoration == Decoration::NoContraction ||
+         decoration == Decoration::FPMaxErrorDecorationINTEL;
+}
+
+} // namespace
+
+FloatControls::FloatControls(const Module &module, Patch &patch, Builder &builder)
+    : module_(module), patch_(patch), builder_(builder) {
+  bool hasGroups = false;
+  for (Instruction global : module.globals()) {
+    if (global.is(Op::Decorate) && isFloatControl(global.as<Decoration>(2)))
+      byTarget_[global[1]].push_back(global);
+    else if (global.is(Op::ExecutionModeId) &&
+             global.as<ExecutionMode>(2) == ExecutionMode::FPFastMathDefault)
+      hasLooseFloatDefault_ |=
+          module.definition(global[3])[2] == 32 && constantValue(module, global[4]) != 0;
+    hasGroups |= global.is(Op::GroupDecorate);
+  }
+  if (hasGroups)
+    for (const Decorated &rounded : findDecorated(module, Decoration::FPRoundingMode))
+      if (rounded.decoration[1] != rounded.target)
+        roundedByGroup_.insert(rounded.target);
+}
+
+std::optional<Rounding> FloatControls::roundingOf(Id result) const {
+  if (roundedByGroup_.contains(result))
+    return std::nullopt;
+  auto found = byTarget_.find(result);
+  if (found != byTarget_.end())
+    for (Instruction decoration : found->second)
+      if (decoration.as<Decoration>(2) == Decoration::FPRoundingMode)
+        switch (decoration.as<FPRoundingMode>(3)) {
+        case FPRoundingMode::RTZ: return Rounding::TowardZero;
+        case FPRoundingMode::RTP: return Rounding::Up;
+        case FPRoundingMode::RTN: return Rounding::Down;
+        default: break;
+        }
+  return Rounding::NearestEven;
+}
+
+void FloatControls::move(Id result, Id operation) {
+  bool hasFastMathMode = false;
+  if (auto node = byTarget_.extract(result)) {
+    for (Instruction decoration : node.mapped()) {
+      hasFastMathMode |= decoration.as<Decoration>(2) == Decoration::FPFastMathMode;
+      if (operation == result)
+        continue;
+      patch_.replace(module_, decoration, {});
+      // Nearest-even is the default, and many drivers refuse it spelled out.
+      const bool isDefault = decoration.as<Decoration>(2) == Decoration::FPRoundingMode &&
+                             decoration.as<FPRoundingMode>(3) == FPRoundingMode::RTE;
+      if (operation && !isDefault)
+        builder_.decorate(operation, decoration.wordsFrom(2));
+    }
+  }
+  if (operation && hasLooseFloatDefault_ && !hasFastMathMode)
+    builder_.decorate(operation, {{toWord(Decoration::FPFastMathMode), 0}});
+}
+
+void FloatControls::dropRemaining(Traits type) {
+  for (const auto &[target, decorations] : byTarget_)
+    if ((module_.traits(target) & type) && module_.definition(target).resultType())
+      for (Instruction decoration : decorations)
+        patch_.replace(module_, decoration, {});
+  byTarget_.clear();
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,31 @@
+// The decorations that govern a floating-point operation, and must follow it when it is rewritten.
+#pragma once
+
+#include "transforms/legalize/numerics.h"
+
+#include <unordered_set>
+
+namespace spirv_legal {
+
+class FloatControls {
+public:
+  FloatControls(const Module &module, Patch &patch, Builder &builder);
+
+  /// Nothing if a decoration group gives it, since the group's other members still need that.
+  [[nodiscard]] std::optional<Rounding> roundingOf(Id result) const;
+  /// Moves the decorations of `result` to the 32-bit operation, or drops them if `operation` is 0.
+  void move(Id result, Id operation);
+  /// Drops the decorations that are left on values of the type.
+  void dropRemaining(Traits type);
+
+private:
+  const Module &module_;
+  Patch &patch_;
+  Builder &builder_;
+  std::map<Id, std::vector<Instruction>> byTarget_;
+  std::unordered_set<Id> roundedByGroup_;
+  /// New 32-bit operations must not pick up a default that the bfloat16 ones didn't have.
+  bool hasLooseFloatDefault_ = false;
+};
+
+} // namespace spirv_legal

@@ -1,0 +1,200 @@
+#include "transforms/legalize/numerics.h"
+
+namespace spirv_legal {
+namespace {
+
+constexpr Word kSign = 0x80000000;
+constexpr Word kInfinity = 0x7F800000;
+constexpr Word kQuietBit = 0x00400000;
+constexpr Word kLowHalf = 0xFFFF;
+constexpr Word kHalfway = 0x8000;
+constexpr Word kOne = 0x3F800000;
+constexpr Word kLargestBelowOne = 0x3F7F0000;
+constexpr Word kTwoToMinus60 = 0x21800000;
+constexpr Word kTwoTo64 = 0x5F800000;
+
+/// Lane-wise operations on 32-bit values. An operand is a Value, or the bits of a constant.
+class Lanes {
+public:
+  Lanes(Builder &builder, unsigned lanes) : builder_(builder), lanes_(lanes) {}
+
+  Value integer(Word bits) { return builder_.constant(builder_.uintType(32, 1), lanes_, bits); }
+  Value real(Word bits) { return builder_.constant(builder_.floatType(1), lanes_, bits); }
+
+  Value apply(Op op, Value left, auto right) {
+    return builder_.emit(op, left.type, {left.id, valueOf(right).id});
+  }
+  Value test(Op op, Value left, auto right) {
+    return builder_.emit(op, builder_.boolType(lanes_), {left.id, valueOf(right).id});
+  }
+  Value select(Value condition, auto ifTrue, auto ifFalse) {
+    const Value chosen = valueOf(ifTrue);
+    return builder_.emit(Op::Select, chosen.type, {condition.id, chosen.id, valueOf(ifFalse).id});
+  }
+
+  Value bitsOf(Value real) {
+    return builder_.emit(Op::Bitcast, builder_.uintType(32, lanes_), {real.id});
+  }
+  Value realOf(Value bits) {
+    return builder_.emit(Op::Bitcast, builder_.floatType(lanes_), {bits.id});
+  }
+  Value magnitude(Value bits) { return apply(Op::BitwiseAnd, bits, ~kSign); }
+  Value isNan(Value bits) { return test(Op::UGreaterThan, magnitude(bits), kInfinity); }
+  Value isNegative(Value bits) { return test(Op::UGreaterThanEqual, bits, kSign); }
+
+  Value intoTopHalf(Value bits16) {
+    return apply(Op::ShiftLeftLogical,
+                 builder_.emit(Op::UConvert, builder_.uintType(32, lanes_), {bits16.id}), 16);
+  }
+  Value topHalfOf(Value bits) {
+    return builder_.emit(Op::UConvert, builder_.uintType(16, lanes_),
+                         {apply(Op::ShiftRightLogical, bits, 16).id});
+  }
+
+private:
+  static Value valueOf(Value value) { return value; }
+  Value valueOf(Word bits) { return integer(bits); }
+
+  Builder &builder_;
+  unsigned lanes_;
+};
+
+/// What to add to the bits, so that dropping their low half rounds as asked.
+Value roundingBias(Lanes &math, Value bits, Rounding rounding) {
+  if (rounding == Rounding::NearestEven) {
+    const Value isOdd = math.apply(Op::BitwiseAnd, math.apply(Op::ShiftRightLogical, bits, 16), 1);
+    return math.apply(Op::IAdd, isOdd, kHalfway - 1);
+  }
+  const Value isNegative = math.isNegative(bits);
+  return math.select(isNegative, rounding == Rounding::Down ? kLowHalf : 0,
+                     rounding == Rounding::Up ? kLowHalf : 0);
+}
+
+Value roundTopHalf(Lanes &math, Value bits, Rounding rounding) {
+  if (rounding == Rounding::AlreadyExact)
+    return bits;
+  const Value rounded = rounding == Rounding::TowardZero
+                            ? bits
+                            : math.apply(Op::IAdd, bits, roundingBias(math, bits, rounding));
+  // Rounding would carry a NaN into the sign, or drop its payload and leave an infinity.
+  const Value isNan = math.isNan(bits);
+  return math.select(isNan, math.apply(Op::BitwiseOr, bits, kQuietBit), rounded);
+}
+
+} // namespace
+
+Value Numerics::widen(Value stored, unsigned lanes, Id result) {
+  const Id wideType = builder_.floatType(lanes);
+  if (storage_ != Storage::Integer)
+    return builder_.emit(storage_ == Storage::BFloat16 ? Op::FConvert : Op::ConvertBF16ToFINTEL,
+                         wideType, {stored.id}, result);
+  auto body = [&](std::span<const Value> parameters) {
+    Lanes math(builder_, lanes);
+    return math.realOf(math.intoTopHalf(parameters[0]));
+  };
+  return builder_.call("widen", wideType, {stored}, std::ref(body), result);
+}
+
+Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding rounding, Id result) {
+  const bool isExact = rounding == Rounding::AlreadyExact;
+  if (storage_ == Storage::BFloat16 && isExact)
+    return builder_.emit(Op::FConvert, storedType, {wide.id}, result);
+  if (storage_ == Storage::IntegerWithIntelConversions &&
+      (isExact || rounding == Rounding::NearestEven))
+    return builder_.emit(Op::ConvertFToBF16INTEL, storedType, {wide.id}, result);
+
+  auto body = [&](std::span<const Value> parameters) {
+    Lanes math(builder_, lanes);
+    const Value rounded = roundTopHalf(math, math.bitsOf(parameters[0]), rounding);
+    if (storage_ != Storage::BFloat16)
+      return math.topHalfOf(rounded);
+    // With the low half clear the conversion is exact, whichever way the device rounds it.
+    const Value exact = math.realOf(math.apply(Op::BitwiseAnd, rounded, ~kLowHalf));
+    return builder_.emit(Op::FConvert, storedType, {exact.id});
+  };
+  constexpr std::string_view kNames[] = {"nearest", "toward zero", "up", "down", "exact"};
+  return builder_.call(kNames[toWord(rounding)], storedType, {wide}, std::ref(body), result);
+}
+
+Value Numerics::capFraction(Value wide, unsigned lanes) {
+  Lanes math(builder_, lanes);
+  const Value cap = math.real(kLargestBelowOne);
+  // Not fmin, which would drop a NaN.
+  return math.select(math.test(Op::FOrdGreaterThan, wide, cap), cap, wide);
+}
+
+Value Numerics::nextAfter(Value from, Value toward, unsigned lanes) {
+  auto body = [&](std::span<const Value> parameters) {
+    constexpr Word kStep = 0x10000;
+    Lanes math(builder_, lanes);
+    const Value x = math.intoTopHalf(parameters[0]);
+    const Value y = math.intoTopHalf(parameters[1]);
+    const Value sizeOfX = math.magnitude(x);
+    const Value sizeOfY = math.magnitude(y);
+    const Value signsDiffer = math.isNegative(math.apply(Op::BitwiseXor, x, y));
+    const Value shrinks =
+        math.apply(Op::LogicalOr, signsDiffer, math.test(Op::UGreaterThan, sizeOfX, sizeOfY));
+    Value next = math.apply(Op::IAdd, x, math.select(shrinks, 0 - kStep, kStep));
+
+    const Value leastTowardY =
+        math.apply(Op::BitwiseOr, math.apply(Op::BitwiseAnd, y, kSign), kStep);
+    const Value fromZero = math.select(math.test(Op::IEqual, sizeOfY, 0), y, leastTowardY);
+    next = math.select(math.test(Op::IEqual, sizeOfX, 0), fromZero, next);
+    next = math.select(math.test(Op::IEqual, x, y), y, next);
+    for (Value input : {y, x}) {
+      const Value isNan = math.isNan(input);
+      next = math.select(isNan, math.apply(Op::BitwiseOr, input, kQuietBit), next);
+    }
+    return math.topHalfOf(next);
+  };
+  return builder_.call("nextafter", from.type, {from, toward}, body);
+}
+
+// Narrowing a rounded sum goes wrong only when it landed exactly halfway between two bfloat16
+// values. Then the sign of its error, which is computed exactly, says which way to nudge it.
+Value Numerics::undoDoubleRounding(std::string_view name, Value a, Value b, Value c, Value sum,
+                                   unsigned lanes, const Fma &fma) {
+  auto body = [&](std::span<const Value> parameters) {
+    Lanes math(builder_, lanes);
+    auto sizeOf = [&](Value real) { return math.magnitude(math.bitsOf(real)); };
+    auto isSmaller = [&](Value left, Value right) {
+      const Value sizeOfLeft = sizeOf(left);
+      return math.test(Op::ULessThan, sizeOfLeft, sizeOf(right));
+    };
+    auto precisely = [&](Op op, Value left, Value right) {
+      return builder_.keepUnfused(math.apply(op, left, right));
+    };
+    const Value bits = math.bitsOf(parameters[3]);
+
+    // A tiny sum's error would underflow, so scale the terms up; the smaller factor has the room.
+    const Value isTiny = math.test(Op::ULessThan, math.magnitude(bits), kTwoToMinus60);
+    const Value bigScale = math.real(kTwoTo64);
+    const Value scale = math.select(isTiny, bigScale, math.real(kOne));
+    const Value firstIsSmaller = isSmaller(parameters[0], parameters[1]);
+    const Value larger = math.select(firstIsSmaller, parameters[1], parameters[0]);
+    const Value smaller =
+        precisely(Op::FMul, math.select(firstIsSmaller, parameters[0], parameters[1]), scale);
+    const Value addend = precisely(Op::FMul, parameters[2], scale);
+    const Value negatedSum =
+        precisely(Op::FMul, math.realOf(math.apply(Op::BitwiseXor, bits, kSign)), scale);
+
+    // Taking the sum from the larger term is exact.
+    const Value fromAddend =
+        builder_.keepUnfused(fma(smaller, larger, precisely(Op::FAdd, addend, negatedSum)));
+    const Value fromProduct =
+        precisely(Op::FAdd, builder_.keepUnfused(fma(smaller, larger, negatedSum)), addend);
+    const Value productIsLarger = isSmaller(addend, precisely(Op::FMul, smaller, larger));
+    const Value error = math.bitsOf(math.select(productIsLarger, fromProduct, fromAddend));
+
+    const Value isHalfway =
+        math.test(Op::IEqual, math.apply(Op::BitwiseAnd, bits, kLowHalf), kHalfway);
+    const Value isInexact = math.test(Op::INotEqual, math.magnitude(error), 0);
+    const Value nudge =
+        math.select(math.isNegative(math.apply(Op::BitwiseXor, bits, error)), ~0U, 1);
+    const Value nudged = math.apply(Op::IAdd, bits, nudge);
+    return math.realOf(math.select(math.apply(Op::LogicalAnd, isHalfway, isInexact), nudged, bits));
+  };
+  return builder_.call(name, sum.type, {a, b, c, sum}, body);
+}
+
+} // namespace spirv_legal

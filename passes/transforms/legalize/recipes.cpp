@@ -1,0 +1,236 @@
+// The two ways to do without bfloat16 arithmetic: compute in 32-bit floats, or on the bits.
+#include "transforms/legalize/lowering.h"
+
+#include "module/operands.h"
+#include "module/types.h"
+
+namespace spirv_legal {
+namespace {
+
+/// The word of an instruction's first operand after its result, and its set and number if any.
+unsigned firstArgument(Instruction instruction) { return instruction.isExtInst() ? 5 : 3; }
+
+/// The types of a matrix's columns or a structure's members; empty for any other type.
+std::vector<Id> partsOf(Instruction type) {
+  if (type.is(Op::TypeMatrix)) {
+    std::vector<Id> columns(type[3], type[2]);
+    return columns;
+  }
+  if (type.is(Op::TypeStruct))
+    return {type.wordsFrom(2).begin(), type.wordsFrom(2).end()};
+  return {};
+}
+
+} // namespace
+
+template <typename Visit>
+void Lowering::forEachIdOperand(Instruction instruction, const Visit &visit) {
+  const unsigned resultAt = grammar::shapeOf(instruction.op()).resultAt;
+  forEachUsedId(module_, instruction, [&](unsigned at) {
+    if (at > resultAt)
+      visit(at);
+  });
+}
+
+Id Lowering::wideType(Id typeId) {
+  if (!holdsBFloat16(typeId))
+    return erasure_.mapped(typeId);
+  const Instruction type = module_.definition(typeId);
+  if (type.is(Op::TypeMatrix))
+    return builder_.type(Op::TypeMatrix, {wideType(type[2]), type[3]});
+  if (type.is(Op::TypeStruct))
+    return builder_.type(Op::TypeStruct, {wideType(type[2]), wideType(type[3])});
+  return builder_.floatType(lanesOf(type));
+}
+
+Value Lowering::widen(Id value, Id typeId) {
+  const Instruction type = module_.definition(typeId);
+  std::vector<Id> parts = partsOf(type);
+  if (parts.empty())
+    return numerics_.widen({value, erasure_.mapped(typeId)}, lanesOf(type));
+  for (Word index = 0; index < parts.size(); ++index) {
+    const Id part =
+        builder_.emit(Op::CompositeExtract, erasure_.mapped(parts[index]), {value, index}).id;
+    parts[index] = holdsBFloat16(parts[index]) ? widen(part, parts[index]).id : part;
+  }
+  return builder_.emit(Op::CompositeConstruct, wideType(typeId), parts);
+}
+
+Value Lowering::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
+  const Instruction type = module_.definition(typeId);
+  std::vector<Id> parts = partsOf(type);
+  if (parts.empty())
+    return numerics_.narrow(wide, erasure_.mapped(typeId), lanesOf(type), rounding, result);
+  for (Word index = 0; index < parts.size(); ++index) {
+    const Value part =
+        builder_.emit(Op::CompositeExtract, wideType(parts[index]), {wide.id, index});
+    parts[index] =
+        holdsBFloat16(parts[index]) ? narrow(part, parts[index], rounding, 0).id : part.id;
+  }
+  return builder_.emit(Op::CompositeConstruct, erasure_.mapped(typeId), parts, result);
+}
+
+std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
+  const Id type = instruction.resultType();
+  const Id result = instruction.result();
+  const std::optional<Rounding> rounding =
+      extra == Extra::OnlyMoves ? Rounding::AlreadyExact : controls_.roundingOf(result);
+  if (!type)
+    return "this instruction has no 32-bit form";
+  if (!rounding)
+    return "its rounding mode comes from a decoration group";
+
+  // A second result goes to a 32-bit variable first, as the original has room for only 16 bits.
+  const bool isPrintf = instruction.isExtInst() &&
+                        instruction.as<OpenCLStd>(4) == OpenCLStd::Printf &&
+                        module_.instructionSet(instruction[3]) == InstructionSet::OpenCLStd;
+  Id output = 0;
+  Value wideOutput;
+  bool hasOtherPointer = false;
+  words_.assign(instruction.words().begin(), instruction.words().end());
+  forEachIdOperand(instruction, [&](unsigned at) {
+    const Id operand = instruction[at];
+    if (holdsBFloat16(operand)) {
+      words_[at] = widen(operand, typeIdOf(operand)).id;
+    } else if ((module_.traits(operand) & trait::kPointer) && !isPrintf) {
+      const Instruction pointer = module_.typeOf(operand);
+      const bool isUntypedOutput =
+          pointer.is(Op::TypeUntypedPointerKHR) && writesSecondFloat(instruction);
+      if (!isUntypedOutput && !holdsBFloat16(pointeeOf(pointer)))
+        return;
+      hasOtherPointer |= output || !writesSecondFloat(instruction) || !holdsBFloat16(type) ||
+                         (!isUntypedOutput && pointeeOf(pointer) != type);
+      output = operand;
+      words_[at] = (wideOutput = builder_.variable(wideType(type))).id;
+    }
+  });
+  if (hasOtherPointer)
+    return "it reaches bfloat16 through a pointer of the wrong type";
+
+  const bool isNarrowed = holdsBFloat16(type);
+  const std::span<const Word> operands = std::span(words_).subspan(3);
+  Value wide = builder_.emit(instruction.op(), wideType(type), operands, isNarrowed ? 0 : result);
+  controls_.move(result, wide.id);
+  const unsigned lanes = lanesOf(module_.definition(type));
+  const unsigned first = firstArgument(instruction);
+  if (isNarrowed && extra == Extra::Fraction)
+    wide = numerics_.capFraction(wide, lanes);
+  if (isNarrowed && extra == Extra::FusedMultiplyAdd && rounding == Rounding::NearestEven) {
+    auto fma = [&](Value a, Value b, Value c) {
+      std::vector<Word> again(operands.begin(), operands.begin() + first - 3);
+      again.insert(again.end(), {a.id, b.id, c.id});
+      const Value sum = builder_.emit(instruction.op(), wide.type, again);
+      controls_.move(sum.id, sum.id);
+      return sum;
+    };
+    auto argument = [&](unsigned index) {
+      return Value{first + index < words_.size() ? words_[first + index] : 0, wide.type};
+    };
+    wide = numerics_.undoDoubleRounding(instruction.isExtInst() ? "extended fma" : "fma",
+                                        argument(0), argument(1), argument(2), wide, lanes, fma);
+  }
+  if (isNarrowed)
+    narrow(wide, type, *rounding, result);
+  if (output) {
+    const Value second = builder_.emit(Op::Load, wideType(type), {wideOutput.id});
+    builder_.emitWithoutResult(Op::Store, {{output, narrow(second, type, *rounding, 0).id}});
+  }
+  builder_.replace(instruction);
+  return {};
+}
+
+bool Lowering::writesSecondFloat(Instruction call) const {
+  if (!call.isExtInst())
+    return false;
+  if (module_.instructionSet(call[3]) == InstructionSet::GLSLStd450)
+    return call.as<GLSLStd450>(4) == GLSLStd450::Modf;
+  const auto which = call.as<OpenCLStd>(4);
+  return which == OpenCLStd::Fract || which == OpenCLStd::Modf || which == OpenCLStd::Sincos;
+}
+
+Value Lowering::bitsOf(Id value) {
+  if (isErasing_)
+    return stored(value);
+  return builder_.emit(Op::Bitcast, builder_.uintType(16, lanesOf(module_.typeOf(value))), {value});
+}
+
+Id Lowering::bitMask(Instruction instruction, Word mask) {
+  return builder_
+      .constant(builder_.uintType(16, 1), lanesOf(module_.definition(instruction[1])), mask)
+      .id;
+}
+
+std::string_view Lowering::finishOnBits(Instruction instruction, Op op,
+                                        std::span<const Word> operands) {
+  const Id type = instruction[1];
+  if (isErasing_ || !holdsBFloat16(type)) {
+    builder_.emit(op, erasure_.mapped(type), operands, instruction[2]);
+  } else {
+    const Value bits =
+        builder_.emit(op, builder_.uintType(16, lanesOf(module_.definition(type))), operands);
+    builder_.emit(Op::Bitcast, type, {bits.id}, instruction[2]);
+  }
+  controls_.move(instruction[2], 0);
+  builder_.replace(instruction);
+  return {};
+}
+
+std::string_view Lowering::computeOnBits(Instruction instruction) {
+  words_.assign(instruction.words().begin(), instruction.words().end());
+  forEachIdOperand(instruction, [&](unsigned at) {
+    const Id operand = instruction[at];
+    const Instruction pointer = module_.typeOf(operand);
+    if (holdsBFloat16(operand)) {
+      words_[at] = bitsOf(operand).id;
+    } else if (!isErasing_ && holdsBFloat16(pointeeOf(pointer))) {
+      const Id bits = builder_.uintType(16, lanesOf(module_.definition(pointeeOf(pointer))));
+      words_[at] =
+          builder_.emit(Op::Bitcast, builder_.type(Op::TypePointer, {pointer[2], bits}), {operand})
+              .id;
+    }
+  });
+  if (instruction.resultType())
+    return finishOnBits(instruction, instruction.op(), std::span(words_).subspan(3));
+  builder_.emitWithoutResult(instruction.op(), std::span(words_).subspan(1));
+  builder_.replace(instruction);
+  return {};
+}
+
+// A conversion may quiet a NaN or flush a subnormal, so the sign operations use the bits if the
+// target has 16-bit integers.
+std::string_view Lowering::changeSign(Instruction instruction, Op op, Word mask) {
+  if (!hasInt16_)
+    return computeWide(instruction, Extra::OnlyMoves);
+  const Value bits = bitsOf(instruction[firstArgument(instruction)]);
+  return finishOnBits(instruction, op, {{bits.id, bitMask(instruction, mask)}});
+}
+
+std::string_view Lowering::copySign(Instruction call) {
+  if (!hasInt16_)
+    return computeWide(call, Extra::OnlyMoves);
+  auto masked = [&](Id value, Word mask) {
+    const Value bits = bitsOf(value);
+    return builder_.emit(Op::BitwiseAnd, bits.type, {bits.id, bitMask(call, mask)}).id;
+  };
+  return finishOnBits(call, Op::BitwiseOr, {{masked(call[5], 0x7FFF), masked(call[6], 0x8000)}});
+}
+
+std::string_view Lowering::makeNan(Instruction call) {
+  constexpr Word kQuietNan = 0x7FC0;
+  constexpr Word kPayload = 0x3F;
+  const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call[1])));
+  const Id code = module_.traits(call[5]) & trait::kInt16
+                      ? call[5]
+                      : builder_.emit(Op::UConvert, bitsType, {call[5]}).id;
+  const Value payload = builder_.emit(Op::BitwiseAnd, bitsType, {code, bitMask(call, kPayload)});
+  return finishOnBits(call, Op::BitwiseOr, {{payload.id, bitMask(call, kQuietNan)}});
+}
+
+std::string_view Lowering::nextAfter(Instruction call) {
+  const Value from = bitsOf(call[5]);
+  const Value next =
+      numerics_.nextAfter(from, bitsOf(call[6]), lanesOf(module_.definition(call[1])));
+  return finishOnBits(call, Op::CopyObject, {{next.id}});
+}
+
+} // namespace spirv_legal

@@ -1,0 +1,17 @@
+file(GLOB sources CONFIGURE_DEPENDS spirv-legal/*.cpp)
+add_executable(spirv-legal-tool ${sources})
+set_target_properties(spirv-legal-tool PROPERTIES OUTPUT_NAME spirv-legal)
+target_link_libraries(spirv-legal-tool PRIVATE spirv-legal CLI11::CLI11 Threads::Threads)
+spirv_legal_link_standalone(spirv-legal-tool)
+
+if(TARGET LLVM)
+  file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
+  add_library(SPIRVLegal MODULE ${sources})
+  set_target_properties(SPIRVLegal PROPERTIES PREFIX "")
+  # LLVM's symbols come from the host, so that one plugin loads into any llc or clang 22.
+  target_include_directories(SPIRVLegal SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_compile_options(SPIRVLegal PRIVATE $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+  target_link_libraries(SPIRVLegal PRIVATE spirv-legal)
+  target_link_options(SPIRVLegal PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/plugin/exports.map)
+  spirv_legal_link_standalone(SPIRVLegal)
+endif()

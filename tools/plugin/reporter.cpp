@@ -1,0 +1,110 @@
+#include "reporter.h"
+
+#include "spirv-legal/report.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Process.h>
+#include <llvm/Support/Signals.h>
+
+namespace spirv_legal::plugin {
+namespace {
+
+llvm::DiagnosticSeverity llvmSeverity(Severity severity) {
+  return severity == Severity::Error ? llvm::DS_Error : llvm::DS_Warning;
+}
+
+/// Each line's text for one use. FileCheck suites for LLVM 23 match the first form.
+std::vector<std::string> messagesFor(const Diagnostic &diagnostic, const Use &use) {
+  std::vector<std::string> messages;
+  if (!use.subject.empty() && diagnostic.severity == Severity::Error)
+    for (const std::string &extension : diagnostic.forbiddenExtensions)
+      messages.push_back(use.subject + " require the following SPIR-V extension: " + extension);
+  if (messages.empty())
+    messages.push_back(diagnostic.message + " [" + diagnostic.rule + "]");
+  for (std::string &message : messages)
+    message[0] = llvm::toUpper(message[0]);
+  return messages;
+}
+
+/// The library's notes name the tool's options.
+std::vector<std::string> notesFor(const Diagnostic &diagnostic) {
+  std::vector<std::string> notes;
+  for (const std::string &note : diagnostic.notes)
+    if (!note.starts_with("--"))
+      notes.push_back(note);
+  if (diagnostic.legalizable)
+    notes.emplace_back("--spirv-legal-legalize (the tool's --legalize) rewrites the module so that "
+                       "it needs none of this");
+  return notes;
+}
+
+bool isLlc() { return llvm::cl::getRegisteredOptions().contains("filetype"); }
+
+void onFatalError(void *reporter, const char *reason, bool wantsCrashReport) {
+  const bool lacksExtension =
+      llvm::StringRef(reason).contains("SPV_") ||
+      llvm::StringRef(reason).contains("Unable to meet SPIR-V requirements");
+  if (lacksExtension)
+    static_cast<const Reporter *>(reporter)->report(Severity::Error,
+                                                    llvm::StringRef(reason).trim());
+  else
+    llvm::errs() << "LLVM ERROR: " << reason << '\n';
+  // Otherwise LLVM goes on to abort, as it would without us.
+  if (lacksExtension || !wantsCrashReport) {
+    llvm::sys::RunInterruptHandlers();
+    llvm::sys::Process::Exit(1);
+  }
+}
+
+} // namespace
+
+void Reporter::report(Severity severity, std::string_view message) const {
+  const std::string text = printable(message);
+  module_.getContext().diagnose(llvm::DiagnosticInfoGeneric(
+      text, severity == Severity::Note ? llvm::DS_Note : llvmSeverity(severity)));
+}
+
+void Reporter::report(const Diagnostic &diagnostic) const {
+  const bool involvesBFloat16 =
+      diagnostic.rule.starts_with("bfloat16-") || diagnostic.rule == "cannot-legalize";
+  llvm::StringSet<> reported;
+  for (const Use &use : diagnostic.uses) {
+    const llvm::Function *function = module_.getFunction(use.function);
+    // An error is reported for each function, anything less just once.
+    if (!function || (diagnostic.severity != Severity::Error && !reported.empty()) ||
+        !reported.insert(use.function).second)
+      continue;
+    const llvm::DiagnosticLocation location =
+        lines_.locate(use, involvesBFloat16 && diagnostic.rule != "bfloat16-type");
+    for (const std::string &message : messagesFor(diagnostic, use))
+      module_.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
+          *function, printable(message), location, llvmSeverity(diagnostic.severity)));
+  }
+  if (reported.empty())
+    for (const std::string &message :
+         messagesFor(diagnostic, diagnostic.uses.empty() ? Use{} : diagnostic.uses[0]))
+      report(std::max(diagnostic.severity, Severity::Warning), message);
+  for (const std::string &note : notesFor(diagnostic))
+    report(Severity::Note, note);
+}
+
+// llc has asked for its output to be removed on a signal, and tells plugins no more about it.
+void discardOutput() {
+  if (isLlc())
+    llvm::sys::RunInterruptHandlers();
+}
+
+// clang has a handler of its own, which reports the error cleanly.
+AbortGuard::AbortGuard(const Reporter &reporter) {
+  if (isLlc())
+    llvm::install_fatal_error_handler(onFatalError, const_cast<Reporter *>(&reporter));
+}
+
+AbortGuard::~AbortGuard() {
+  if (isLlc())
+    llvm::remove_fatal_error_handler();
+}
+
+} // namespace spirv_legal::plugin

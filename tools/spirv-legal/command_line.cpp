@@ -1,0 +1,242 @@
+#include "command_line.h"
+
+#include "files.h"
+#include "spirv-legal/error.h"
+
+#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+namespace spirv_legal::tool {
+namespace {
+
+/// Options as they were typed, before they are interpreted.
+struct Arguments {
+  std::vector<std::string> extensionLists, targetFiles, warnings;
+  std::string targetId, inputVersion, format = "text";
+  std::optional<std::size_t> maxUses;
+  std::optional<bool> color;
+};
+
+void declarePasses(CLI::App &app, Command &command) {
+  app.option_defaults()->group("Passes, run in the order given");
+  auto pass = [&](const char *name, Pass which, const char *help) {
+    app.add_flag_callback(
+           name, [&command, which] { command.options.passes.push_back(which); }, help)
+        ->trigger_on_parse();
+  };
+  pass("--fix", Pass::Fix, "Add the missing declarations that the target allows");
+  pass("--trim", Pass::Trim, "Remove declarations that are provably unused");
+  pass("--legalize", Pass::Legalize,
+       "Rewrite the bfloat16 uses that the target can't take, then fix");
+}
+
+void declareTargets(CLI::App &app, Command &command, Arguments &arguments) {
+  app.option_defaults()->group("Targets, which intersect");
+  app.add_option("--spirv-ext", arguments.extensionLists,
+                 "Allowed extensions, as for llc: +A,+B or all,-A (default: all)")
+      ->type_name("LIST")
+      ->allow_extra_args(false);
+  app.add_option("--target-env", command.options.validationEnvironment,
+                 "A spirv-val environment, such as vulkan1.3")
+      ->type_name("ENV");
+  app.add_option("--target", arguments.targetId, "A GPU or a family, such as bmg or gfx90a:xnack+")
+      ->type_name("ID");
+  app.add_option("--target-file", arguments.targetFiles,
+                 "A JSON description, or the output of clinfo --json or vulkaninfo --json")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+void declareReports(CLI::App &app, Command &command, Arguments &arguments) {
+  app.option_defaults()->group("Reports");
+  auto action = [&](const char *name, Action which, const char *help) {
+    return app.add_flag_callback(name, [&command, which] { command.action = which; }, help);
+  };
+  app.add_flag("--print-requirements", command.options.reportRequirements,
+               "Print what each module needs, and why");
+  CLI::Option *print = action("--print-target", Action::PrintTarget, "Print the resolved target");
+  CLI::Option *list =
+      action("--list-targets", Action::ListTargets, "Print the known targets")->excludes(print);
+  CLI::Option *select =
+      action("--select", Action::Select,
+             "Print the best input for the target. An input may be PATH@ID or PATH@SELECTOR")
+          ->excludes(print, list);
+  app.add_option("--construct", command.constructs,
+                 "The enclosing OpenMP constructs for --select, outermost first")
+      ->type_name("A,B")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->needs(select);
+  app.add_flag("--validate", command.options.validate,
+               "After the check, run SPIRV-Tools' validator");
+  app.add_option("--format", arguments.format,
+                 "text goes to standard error; json and sarif to standard output")
+      ->type_name("text|json|sarif");
+  app.add_option(
+         "-W", arguments.warnings,
+         "-Werror makes warnings errors; -Wno-RULE neither reports nor mends a rule's warnings")
+      ->type_name("")
+      ->allow_extra_args(false);
+  app.add_option("--error-limit", command.style.errorLimit, "Show at most N errors (default: all)")
+      ->type_name("N");
+  app.add_option("--max-uses", arguments.maxUses,
+                 "Show at most N uses of one cause; 0 shows all (default: 4 in text, else all)")
+      ->type_name("N");
+  app.add_flag("--color,!--no-color", arguments.color,
+               "Colour diagnostics (default: on a terminal)");
+}
+
+void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
+  app.add_option("input", command.inputs,
+                 "Binaries, assembly, hex dumps or folders; - or none is standard input")
+      ->type_name("");
+  CLI::Option *output =
+      app.add_option("-o,--output", command.output, "Write the module here; - is standard output")
+          ->type_name("FILE");
+  app.add_flag("--in-place", command.inPlace, "Replace each input that a pass changes")
+      ->excludes(output);
+  app.add_option(
+         "--input-version", arguments.inputVersion,
+         "The version of assembly that states none (default: that of --target-env, else 1.6)")
+      ->type_name("1.N");
+  app.add_option("-j,--jobs", command.jobs,
+                 "Inputs to work on at once (default: one for each core)")
+      ->type_name("N");
+  app.set_version_flag("--version", "spirv-legal " + std::string(release()));
+  declarePasses(app, command);
+  declareTargets(app, command, arguments);
+  declareReports(app, command, arguments);
+  app.footer("Exit status: 0 if every module is legal, 1 if one is not, 2 for bad usage or "
+             "unreadable input.");
+}
+
+/// A file's target applies unless the ID picks one of the file's.
+void resolveDevices(Command &command, const Arguments &arguments) {
+  std::vector<Profile> &profiles = command.options.target.profiles;
+  for (const std::string &path : arguments.targetFiles) {
+    try {
+      const Catalog::Loaded loaded = command.catalog.load(InputFile(path).bytes());
+      if (!loaded.isPickedBy(arguments.targetId) && command.action != Action::ListTargets)
+        profiles.push_back(command.catalog.resolve(loaded.soleTarget()));
+    } catch (const Error &error) {
+      throw Error(path + ": " + error.what());
+    }
+  }
+  if (!arguments.targetId.empty())
+    profiles.push_back(command.catalog.resolve(arguments.targetId));
+}
+
+void resolveTarget(Command &command, const Arguments &arguments) {
+  Options &options = command.options;
+  if (!options.validationEnvironment.empty()) {
+    options.target.profiles.push_back(environmentProfile(options.validationEnvironment));
+    options.inputVersion = options.target.highestVersion();
+  }
+  if (!arguments.inputVersion.empty())
+    options.inputVersion = Version::parse(arguments.inputVersion);
+  if (!arguments.extensionLists.empty())
+    options.target.profiles.push_back(extensionListProfile(arguments.extensionLists));
+  resolveDevices(command, arguments);
+}
+
+void applyWarning(Options &options, const std::string &flag) {
+  if (flag == "error" || flag == "no-error") {
+    options.warningsAreErrors = flag == "error";
+    return;
+  }
+  if (!flag.starts_with("no-") || !std::ranges::count(allRules(), flag.substr(3), &RuleInfo::name))
+    throw Error("unknown warning option '-W" + flag +
+                "'; write -Werror, or -Wno- and the rule that a warning ends with");
+  options.disabledWarnings.insert(flag.substr(3));
+}
+
+void resolveReports(Command &command, const Arguments &arguments) {
+  const std::map<std::string, Format> formats{
+      {"text", Format::Text}, {"json", Format::Json}, {"sarif", Format::Sarif}};
+  if (!formats.contains(arguments.format))
+    throw Error("unknown format '" + arguments.format + "'; expected text, json or sarif");
+  command.format = formats.at(arguments.format);
+  for (const std::string &flag : arguments.warnings)
+    applyWarning(command.options, flag);
+  const std::size_t maxUses =
+      arguments.maxUses.value_or(command.format == Format::Text ? command.options.maxUses : 0);
+  command.options.maxUses = maxUses ? maxUses : SIZE_MAX;
+  const char *terminal = std::getenv("TERM");
+  command.style.color =
+      arguments.color.value_or(isatty(STDERR_FILENO) && !std::getenv("NO_COLOR") && terminal &&
+                               std::string_view(terminal) != "dumb");
+}
+
+void checkCombination(const Command &command) {
+  const bool hasPass = !command.options.passes.empty();
+  const bool writes = command.inPlace || !command.output.empty();
+  const bool prints = command.format != Format::Text || command.options.reportRequirements;
+  auto refuseIf = [](bool condition, const char *message) {
+    if (condition)
+      throw Error(message);
+  };
+  refuseIf(command.action != Action::Process &&
+               (hasPass || writes || command.options.reportRequirements),
+           "--select, --print-target and --list-targets can't go with a pass, an output or "
+           "--print-requirements");
+  refuseIf(command.format != Format::Text && command.action != Action::Process &&
+               (command.action != Action::PrintTarget || command.format != Format::Json),
+           "this report isn't available in that format");
+  refuseIf(command.format == Format::Sarif && command.options.reportRequirements,
+           "--print-requirements is available as text or json");
+  refuseIf(hasPass && !writes, "a pass needs somewhere to write: give -o FILE, -o - or --in-place");
+  refuseIf(command.inPlace && !hasPass, "--in-place needs --fix, --trim or --legalize");
+  refuseIf(command.output == "-" && prints,
+           "the module and the report can't both go to standard output");
+  refuseIf(command.inPlace && std::ranges::count(command.inputs, "-"),
+           "--in-place can't replace standard input");
+  refuseIf(std::ranges::count(command.inputs, "-") > 1, "standard input can be read only once");
+}
+
+/// CLI11 takes the next argument as the value of `--option=`, but llc's empty list is spelled so.
+std::vector<std::string> reversedArguments(int argc, const char *const *argv) {
+  std::vector<std::string> arguments;
+  for (int i = argc - 1; i > 0; --i) {
+    const std::string_view argument = argv[i];
+    if (argument == "--spirv-ext=")
+      arguments.emplace_back("--spirv-ext=,");
+    else if (argument.starts_with("--") && argument.find('=') == argument.size() - 1)
+      throw Error(std::string(argument) + " needs a value");
+    else
+      arguments.emplace_back(argument);
+  }
+  return arguments;
+}
+
+} // namespace
+
+std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
+  CLI::App app("Checks that a SPIR-V module declares the capabilities and extensions that it uses, "
+               "and mends it.",
+               "spirv-legal");
+  Command command;
+  Arguments arguments;
+  declareOptions(app, command, arguments);
+  try {
+    app.parse(reversedArguments(argc, argv));
+  } catch (const CLI::Success &request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    writeFile("-", text.str());
+    return std::nullopt;
+  } catch (const CLI::ParseError &error) {
+    throw Error(std::string(error.what()) + "; see --help");
+  }
+  if (command.inputs.empty() &&
+      (command.action == Action::Process || command.action == Action::Select)) {
+    if (isatty(STDIN_FILENO))
+      throw Error("no input; name a file, or see --help");
+    command.inputs = {"-"};
+  }
+  resolveReports(command, arguments);
+  checkCombination(command);
+  resolveTarget(command, arguments);
+  return command;
+}
+
+} // namespace spirv_legal::tool

@@ -1,0 +1,33 @@
+// Reading and writing files. "-" is standard input or output. Failures throw Error.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spirv_legal::tool {
+
+class InputFile {
+public:
+  explicit InputFile(const std::string &path);
+  ~InputFile();
+  InputFile(const InputFile &) = delete;
+  InputFile &operator=(const InputFile &) = delete;
+
+  [[nodiscard]] std::string_view bytes() const { return mapped_.empty() ? buffer_ : mapped_; }
+
+private:
+  void readAll(int descriptor, std::size_t expectedSize);
+
+  std::string_view mapped_;
+  std::string buffer_;
+};
+
+/// Replaces a file whole or not at all, keeping its mode and any symbolic link to it.
+void writeFile(const std::string &path, std::string_view bytes);
+void writeStandardError(std::string_view text);
+
+/// The .spv and .spvasm files below a folder, sorted; any other path itself.
+std::vector<std::string> expandFolder(const std::string &path);
+
+} // namespace spirv_legal::tool

@@ -1,0 +1,37 @@
+#include "actions.h"
+#include "files.h"
+
+#include <csignal>
+
+namespace spirv_legal::tool {
+namespace {
+
+Status run(const Command &command) {
+  const Target &target = command.options.target;
+  switch (command.action) {
+  case Action::Process: return processInputs(command);
+  case Action::Select: return selectInput(command);
+  case Action::PrintTarget:
+    writeFile("-", command.format == Format::Json ? writeTargetFile(target) : renderTarget(target));
+    break;
+  case Action::ListTargets: writeFile("-", renderTargetTable(command.catalog)); break;
+  }
+  return Status::Legal;
+}
+
+} // namespace
+} // namespace spirv_legal::tool
+
+int main(int argc, char **argv) {
+  using namespace spirv_legal;
+  // A closed pipe or a file size limit should be an error that we report and clean up after.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const std::optional<tool::Command> command = tool::parseCommandLine(argc, argv);
+    return command ? static_cast<int>(tool::run(*command)) : 0;
+  } catch (const std::exception &error) {
+    tool::writeStandardError("spirv-legal: error: " + printable(error.what()) + "\n");
+    return static_cast<int>(Status::Unreadable);
+  }
+}
