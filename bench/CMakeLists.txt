@@ -1,0 +1,3 @@
+add_executable(bench-in-process in_process.cpp)
+target_link_libraries(bench-in-process PRIVATE spirv-legal spirv-legal-internals)
+spirv_legal_link_standalone(bench-in-process)

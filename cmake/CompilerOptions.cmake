@@ -10,6 +10,7 @@ endif()
 function(spirv_legal_link_standalone target)
   if(NOT SPIRV_LEGAL_SANITIZE)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
-                        LINKER:--gc-sections,--as-needed,--exclude-libs=ALL)
+                        LINKER:--gc-sections,--as-needed,--exclude-libs=ALL
+                        $<$<CONFIG:Release>:LINKER:--strip-debug>)
   endif()
 endfunction()

@@ -4,6 +4,9 @@
 #include "spirv-legal/requirements.h"
 #include "spirv-legal/target.h"
 
+#include <functional>
+#include <span>
+
 namespace spirv_legal {
 
 enum class Pass : std::uint8_t {
@@ -54,5 +57,12 @@ struct Result {
 /// `input` is a binary in either byte order, a hex dump, assembly, or llc's text. Bad input gives
 /// Status::Unreadable rather than an exception.
 Result process(std::string_view input, const Options &options = {});
+
+/// Takes a module in consecutive pieces, which last only for the call.
+using ModuleWriter = std::function<void(std::span<const std::string_view> pieces)>;
+
+/// Gives `write` what would have been Result::output, which spares a copy of the module. An Error
+/// from it gives Status::Unreadable.
+Result process(std::string_view input, const Options &options, const ModuleWriter &write);
 
 } // namespace spirv_legal

@@ -1,5 +1,6 @@
 #include "spirv-legal/c_api.h"
 
+#include "module/instruction.h"
 #include "spirv-legal/error.h"
 #include "spirv-legal/report.h"
 
@@ -29,7 +30,7 @@ Result processWords(std::span<const std::uint32_t> words, const spirv_legal_targ
                     std::vector<Pass> passes) {
   try {
     return process(
-        {reinterpret_cast<const char *>(words.data()), words.size_bytes()},
+        bytesOf(words),
         {.target = target ? targetFrom(*target) : Target{}, .passes = std::move(passes)});
   } catch (const Error &error) {
     return Result::unreadable(error.what());

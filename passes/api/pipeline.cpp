@@ -71,8 +71,10 @@ Problems Pipeline::inInput(Problems problems) const {
   return problems;
 }
 
-std::string Pipeline::write() const {
-  return current().write(redeclare(current().module(), declared_));
+void Pipeline::write(const ModuleWriter &writer) const {
+  const Patch patch = redeclare(current().module(), declared_);
+  std::string storage;
+  writer(current().write(patch, storage));
 }
 
 std::vector<Word> Pipeline::words() const {

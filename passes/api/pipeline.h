@@ -25,7 +25,7 @@ public:
   /// Maps sorted offsets in the module as it is now to offsets in the input.
   [[nodiscard]] std::vector<Offset> origins(std::vector<Offset> offsets) const;
 
-  [[nodiscard]] std::string write() const;
+  void write(const ModuleWriter &writer) const;
   [[nodiscard]] std::vector<Word> words() const;
 
 private:

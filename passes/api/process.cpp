@@ -68,7 +68,7 @@ void applyWarningOptions(Problems &problems, const Options &options) {
       problem.diagnostic.severity = Severity::Error;
 }
 
-Result processDocument(const Document &input, const Options &options) {
+Result processDocument(const Document &input, const Options &options, const ModuleWriter &write) {
   Pipeline pipeline(input);
   Problems problems;
   auto append = [&](Problems more) { std::ranges::move(more, std::back_inserter(problems)); };
@@ -88,12 +88,12 @@ Result processDocument(const Document &input, const Options &options) {
     std::erase_if(problems, [](const Problem &problem) {
       return problem.diagnostic.severity == Severity::Note;
     });
-  } else if (!options.passes.empty()) {
-    result.output = pipeline.write();
   }
   result.diagnostics = describeProblems(input, std::move(problems), options);
   if (options.reportRequirements)
     result.requirements = explainRequirements(pipeline, options);
+  if (result.status == Status::Legal && !options.passes.empty())
+    pipeline.write(write);
   return result;
 }
 
@@ -105,8 +105,15 @@ Result Result::unreadable(std::string cause) {
 }
 
 Result process(std::string_view input, const Options &options) {
+  std::string output;
+  Result result = process(input, options, [&](auto pieces) { output = join(pieces, ""); });
+  result.output = std::move(output);
+  return result;
+}
+
+Result process(std::string_view input, const Options &options, const ModuleWriter &write) {
   try {
-    return processDocument(Document(input, options.inputVersion), options);
+    return processDocument(Document(input, options.inputVersion), options, write);
   } catch (const TextError &error) {
     Result result = Result::unreadable(error.what());
     if (error.line())

@@ -71,7 +71,7 @@ Document::Document(std::string_view bytes, Version defaultVersion) : bytes_(byte
 Document::Document(const Document &original, const Patch &patch)
     : isSwapped_(original.isSwapped_), hexUnit_(original.hexUnit_) {
   if (original.assembly_) {
-    bytes_ = ownedText_ = original.write(patch);
+    bytes_ = ownedText_ = patchText(*original.assembly_, original.module(), patch);
     readAssembly(original.assembly_->dialect(), original.module().version());
   } else {
     ownedWords_ = patch.applied(original.module());
@@ -103,22 +103,22 @@ void Document::readAssembly(Dialect dialect, Version defaultVersion) {
   assembly_->checkPairing(*module_);
 }
 
-std::string Document::write(const Patch &patch) const {
+std::vector<std::string_view> Document::write(const Patch &patch, std::string &storage) const {
   if (patch.empty() && !bytes_.empty())
-    return std::string(bytes_);
+    return {bytes_};
   if (assembly_)
-    return patchText(*assembly_, *module_, patch);
+    return {storage = patchText(*assembly_, *module_, patch)};
 
-  std::string bytes;
-  bytes.reserve(patch.patchedWords(*module_) * sizeof(Word));
-  patch.apply(*module_, [&](std::span<const Word> piece) {
-    bytes.append(reinterpret_cast<const char *>(piece.data()), piece.size_bytes());
-  });
+  std::vector<std::string_view> pieces;
+  patch.apply(*module_, [&](std::span<const Word> piece) { pieces.push_back(bytesOf(piece)); });
+  if (!isSwapped_ && !hexUnit_)
+    return pieces;
+  storage = join(pieces, "");
   if (isSwapped_)
-    swapEachWord(bytes);
+    swapEachWord(storage);
   if (hexUnit_)
-    return writeHexDump(bytes, hexUnit_);
-  return bytes;
+    storage = writeHexDump(storage, hexUnit_);
+  return {storage};
 }
 
 } // namespace spirv_legal

@@ -20,8 +20,9 @@ public:
   [[nodiscard]] const Module &module() const { return *module_; }
   /// Null unless the form is assembly.
   [[nodiscard]] const Assembly *assembly() const { return assembly_.get(); }
-  /// The bytes of the patched module, in this form.
-  [[nodiscard]] std::string write(const Patch &patch) const;
+  /// The bytes of the patched module, in this form. The pieces may point into the document, the
+  /// patch and `storage`.
+  [[nodiscard]] std::vector<std::string_view> write(const Patch &patch, std::string &storage) const;
 
 private:
   void readBinary(std::string_view bytes);

@@ -56,7 +56,12 @@ std::string_view Spelling::name() const { return text(nameRun); }
 std::span<const Entry> Vocabulary::entries() const { return rows(kEntries, entryRun); }
 std::span<const Spelling> Vocabulary::spellings() const { return rows(kSpellings, spellingRun); }
 const Entry *Vocabulary::find(std::uint32_t value) const {
-  return findSorted(entries(), value, &Entry::value);
+  // Low values are nearly dense, so an entry is usually at or just before its own value.
+  const std::span<const Entry> all = entries();
+  for (std::size_t at : {value, value - 1})
+    if (at < all.size() && all[at].value == value)
+      return &all[at];
+  return findSorted(all, value, &Entry::value);
 }
 const Spelling *Vocabulary::find(std::string_view name) const {
   return findSorted(spellings(), name, &Spelling::name);

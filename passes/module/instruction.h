@@ -25,6 +25,10 @@ template <typename Enum> constexpr Word toWord(Enum value) { return static_cast<
 constexpr Word firstWord(Op op, std::size_t words) { return toWord(words << 16) | toWord(op); }
 constexpr Word versionWord(Version version) { return 0x10000 | (version.minor << 8); }
 
+inline std::string_view bytesOf(std::span<const Word> words) {
+  return {reinterpret_cast<const char *>(words.data()), words.size_bytes()};
+}
+
 /// A view of one instruction's words. Words past its end read as 0, which is never an id, so rules
 /// need no checks for malformed operands.
 class Instruction {
@@ -62,8 +66,7 @@ public:
   }
 
   [[nodiscard]] std::string_view string(unsigned at) const {
-    std::span<const Word> rest = wordsFrom(at);
-    std::string_view bytes(reinterpret_cast<const char *>(rest.data()), rest.size_bytes());
+    const std::string_view bytes = bytesOf(wordsFrom(at));
     return bytes.substr(0, bytes.find('\0'));
   }
   /// The word after the string that starts at `at`.

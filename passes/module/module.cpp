@@ -3,6 +3,8 @@
 #include "spirv-legal/limits.h"
 #include "support/text.h"
 
+#include <array>
+
 namespace spirv_legal {
 namespace {
 
@@ -28,11 +30,14 @@ Traits traitsOfFloat(Instruction type) {
   }
 }
 
-/// Instructions with a result type need no more than their id recorded, apart from OpFunction.
-/// This also skips the commonest of the rest, so that few reach the switch in record().
-constexpr bool isRoutine(Op op, unsigned resultAt) {
-  return (resultAt == 2 && op != Op::Function) || op == Op::Store || op == Op::Decorate;
-}
+/// The opcodes that record() may want: a range of the early ones, and all the late ones.
+constexpr auto kIsRecorded = [] {
+  std::array<bool, toWord(Op::TypeUntypedPointerKHR) + 1> table{};
+  std::fill(&table[toWord(Op::Extension)], &table[toWord(Op::ConstantTrue)], true);
+  table[toWord(Op::ExtInst)] = false;
+  table[toWord(Op::Function)] = table[toWord(Op::FunctionEnd)] = table.back() = true;
+  return table;
+}();
 
 [[noreturn]] void refuseWordCount(Instruction instruction, Offset offset, std::size_t wordsLeft) {
   std::string name = grammar::nameOf(instruction.op());
@@ -50,7 +55,7 @@ constexpr bool isRoutine(Op op, unsigned resultAt) {
 Module::Module(std::span<const Word> words) : words_(words) {
   checkHeader();
   // A bound may be far above the ids in use, so the tables start no larger than the module.
-  definitions_.resize(std::min<std::size_t>(bound(), words.size()));
+  definitions_.resize(std::clamp<std::size_t>(bound(), 1, words.size()));
   traits_.resize(definitions_.size());
   scan();
   checkComplete();
@@ -77,31 +82,34 @@ void Module::scan() {
   const std::size_t end = words_.size();
   // Locals, because a store to the traits could alias any member.
   const std::span<const grammar::OpcodeShape> shapes = grammar::kOpcodeShapes;
-  std::span<Offset> definitions = definitions_;
+  Offset *definitions = definitions_.data();
   Traits *traits = traits_.data();
+  std::size_t capacity = definitions_.size();
 
   for (std::size_t offset = kHeaderWords; offset < end;) {
-    const Instruction instruction(words + offset);
-    const std::size_t size = instruction.size();
-    const grammar::OpcodeShape shape =
-        shapes[std::min<std::size_t>(toWord(instruction.op()), shapes.size() - 1)];
+    const Word first = words[offset];
+    const std::size_t size = first >> 16;
+    const auto op = static_cast<Op>(first);
+    const grammar::OpcodeShape &shape = shapes[std::min<std::size_t>(toWord(op), shapes.size() - 1)];
     if (size - 1 >= end - offset || size < shape.leastWords) [[unlikely]]
-      refuseWordCount(instruction, offset, end - offset);
+      refuseWordCount(Instruction(words + offset), offset, end - offset);
 
-    if (shape.resultAt) {
-      const Id id = words[offset + shape.resultAt];
-      if (id == 0 || id >= definitions.size() || definitions[id]) [[unlikely]] {
+    const unsigned resultAt = shape.resultAt;
+    if (resultAt) {
+      const Id id = words[offset + resultAt];
+      // Without a result type this is the id itself, which has no traits yet.
+      const Id type = words[offset + 1];
+      if (id - 1 >= capacity - 1 || definitions[id]) [[unlikely]] {
         makeRoomFor(id, offset);
-        definitions = definitions_;
+        definitions = definitions_.data();
         traits = traits_.data();
+        capacity = definitions_.size();
       }
       definitions[id] = offset;
-      // Without a result type this is the id itself, which has no traits yet.
-      if (const Id type = words[offset + 1]; type < definitions.size())
-        traits[id] = traits[type];
+      traits[id] = traits[type < capacity ? type : 0];
     }
-    if (!isRoutine(instruction.op(), shape.resultAt))
-      record(instruction);
+    if (kIsRecorded[std::min<std::size_t>(toWord(op), kIsRecorded.size() - 1)]) [[unlikely]]
+      record(Instruction(words + offset));
     offset += size;
   }
 }
@@ -115,7 +123,7 @@ void Module::makeRoomFor(Id id, Offset offset) {
   traits_.resize(definitions_.size());
 }
 
-void Module::record(Instruction instruction) {
+[[gnu::noinline]] void Module::record(Instruction instruction) {
   switch (instruction.op()) {
   case Op::Capability:
     declarations_.capabilities.insert(instruction.as<Capability>(1));

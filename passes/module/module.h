@@ -64,8 +64,21 @@ public:
     return definition(definition(value).resultType());
   }
   [[nodiscard]] Traits traits(Id id) const { return id < traits_.size() ? traits_[id] : 0; }
-  /// Indexed by id.
-  [[nodiscard]] std::span<const Traits> traitsById() const { return traits_; }
+  /// Every id that has a definition is below this.
+  [[nodiscard]] std::size_t idCapacity() const { return definitions_.size(); }
+  template <typename Visit> void forEachIdWith(Traits wanted, const Visit &visit) const {
+    // Most blocks have none, and a whole block is tested in a few vector instructions.
+    constexpr std::size_t kBlock = 64;
+    for (std::size_t first = 0; first < traits_.size(); first += kBlock) {
+      const auto block = std::span(traits_).subspan(first, std::min(kBlock, traits_.size() - first));
+      Traits found = 0;
+      for (Traits one : block)
+        found |= one;
+      for (std::size_t i = 0; (found & wanted) && i < block.size(); ++i)
+        if (block[i] & wanted)
+          visit(static_cast<Id>(first + i));
+    }
+  }
   /// The traits of all types together.
   [[nodiscard]] Traits allTraits() const { return allTraits_; }
   /// A type's traits, and those of what it points to other than through forward pointers.

@@ -46,16 +46,11 @@ void Patch::finish() {
                            [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); });
 }
 
-std::size_t Patch::patchedWords(const Module &module) const {
-  std::size_t size = module.words().size() + inserted_.size();
-  for (const Edit &edit : edits_)
-    size -= edit.removedWords;
-  return size;
-}
+
 
 std::vector<Word> Patch::applied(const Module &module) const {
   std::vector<Word> words;
-  words.reserve(patchedWords(module));
+  words.reserve(module.words().size() + inserted_.size());
   apply(module, [&](std::span<const Word> piece) {
     words.insert(words.end(), piece.begin(), piece.end());
   });

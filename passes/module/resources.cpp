@@ -51,7 +51,7 @@ public:
 
 private:
   void findReferences() {
-    std::vector<bool> leadsOn(module_.traitsById().size());
+    std::vector<bool> leadsOn(module_.idCapacity());
     for (const auto &[variable, size] : sizes_)
       leadsOn[variable] = true;
     auto mayLead = [&](Id id) { return id < leadsOn.size() && leadsOn[id]; };

@@ -32,11 +32,12 @@ void visitInstructions(Context &context) {
   for (Instruction instruction : context.module.instructions()) {
     FamilyMask &interested =
         interests[std::min<std::size_t>(toWord(instruction.op()), interests.size() - 1)];
-    if (!interested)
+    const unsigned visitors = interested & ~(toWord(grammarRules.isKnownQuiet(instruction)) * kGrammarBit);
+    if (!visitors)
       continue;
-    if ((interested & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
+    if ((visitors & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
       interested &= ~kGrammarBit;
-    for (unsigned rest = interested & ~kGrammarBit; rest; rest &= rest - 1) {
+    for (unsigned rest = visitors & ~kGrammarBit; rest; rest &= rest - 1) {
       const int family = std::countr_zero(rest);
       if (kFamilies[family]->visit(context, instruction) == Interest::None)
         interested &= ~(1U << family);

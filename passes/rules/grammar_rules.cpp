@@ -48,7 +48,7 @@ bool isOneWord(grammar::OperandSpec spec) {
 } // namespace
 
 GrammarRules::GrammarRules(Context &context)
-    : context_(context), memos_(grammar::opcodes().entries().size()), made_(grammar::entryCount()),
+    : context_(context),  made_(grammar::entryCount()),
       relevance_(grammar::kinds().size()) {}
 
 std::vector<const Rule *> GrammarRules::rules() {
@@ -106,33 +106,29 @@ Interest GrammarRules::visitAfresh(Instruction instruction) {
 }
 
 void GrammarRules::visitOperands(Instruction instruction, const grammar::Entry &opcode) {
-  // The memo can stand in for the walk if only the word after the fixed operands mattered.
-  const std::span<const grammar::OperandSpec> specs = opcode.operands();
-  const auto keyAt = 1 + (std::ranges::find_if_not(specs, isOneWord) - specs.begin());
-  bool isRepeatable =
-      std::ranges::count_if(specs, [&](auto spec) { return canRequire(spec.kind); }) < 2;
-
+  unsigned relevantOperands = 0;
+  Operand last{};
   const bool isWhole = forEachOperand(context_.module, instruction, [&](Operand operand) {
     if (!canRequire(operand.kind))
       return;
-    isRepeatable = isRepeatable && operand.at == keyAt && grammar::kindInfo(operand.kind).isEnum();
+    ++relevantOperands;
+    last = operand;
     visitOperand(instruction, operand.kind, instruction[operand.at]);
   });
   if (!isWhole)
     return context_.cannotAnalyze(instruction, kUnknownOperand,
                                   concat("some operands of ", opcode.name()), kUnchecked);
+  if (relevantOperands > 1 || used_.size() > 1)
+    return;
 
-  Memo &memo = memos_[opcode.index()];
-  if (isRepeatable && used_.size() <= memo.requirements.size()) {
-    // Without such an operand, the first word alone is the key.
-    const bool isKeyed =
-        std::ranges::any_of(specs, [&](auto spec) { return canRequire(spec.kind); });
-    memo.keyAt = isKeyed ? keyAt : 0;
-    memo.firstWord = instruction[0];
-    memo.key = instruction[memo.keyAt];
-    memo.count = used_.size();
-    std::ranges::copy(used_, memo.requirements.begin());
-  }
+  // The memo can stand in for the walk if at most the word after the fixed operands mattered.
+  const std::span<const grammar::OperandSpec> specs = opcode.operands();
+  const auto fixedWords = 1 + (std::ranges::find_if_not(specs, isOneWord) - specs.begin());
+  if (relevantOperands ? last.at == fixedWords && grammar::kindInfo(last.kind).isEnum()
+                       : instruction.size() == fixedWords)
+    memos_[memoIndex(instruction)] = {instruction[0], instruction[last.at],
+                                      static_cast<std::uint8_t>(last.at), !used_.empty(),
+                                      used_.empty() ? 0 : used_[0]};
 }
 
 void GrammarRules::visitOperand(Instruction instruction, OperandKind kind, Word word) {

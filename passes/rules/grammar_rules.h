@@ -11,12 +11,17 @@ class GrammarRules {
 public:
   explicit GrammarRules(Context &context);
 
+  /// Whether the instruction is known to require nothing. It has no branch to mispredict.
+  [[nodiscard]] bool isKnownQuiet(Instruction instruction) const {
+    const Memo &memo = memos_[memoIndex(instruction)];
+    return (memo.difference(instruction) | toWord(memo.hasRequirement)) == 0;
+  }
+
   Interest visit(Instruction instruction) {
-    const Memo &memo = memos_[grammar::shapeOf(instruction.op()).entry];
-    if (memo.firstWord != instruction[0] || memo.key != instruction[memo.keyAt])
+    const Memo &memo = memos_[memoIndex(instruction)];
+    if (memo.difference(instruction) != 0)
       return visitAfresh(instruction);
-    for (unsigned i = 0; i < memo.count; ++i)
-      context_.addUse(memo.requirements[i], instruction);
+    if (memo.hasRequirement) context_.addUse(memo.requirement, instruction);
     return Interest::Again;
   }
 
@@ -33,9 +38,18 @@ private:
     Word firstWord = 0;
     Word key = 0;
     std::uint8_t keyAt = 0;
-    std::uint8_t count = 0;
-    std::array<std::uint32_t, 3> requirements{};
+    bool hasRequirement = false;
+    std::uint32_t requirement = 0;
+
+    /// 0 if the instruction is like the one remembered.
+    [[nodiscard]] Word difference(Instruction instruction) const {
+      const Word *words = instruction.words().data();
+      return (firstWord ^ words[0]) | (key ^ words[std::min<unsigned>(keyAt, instruction.size() - 1)]);
+    }
   };
+
+  static constexpr std::size_t kMemos = 512;
+  static std::size_t memoIndex(Instruction instruction) { return toWord(instruction.op()) % kMemos; }
 
   /// The requirements made for a grammar entry, which are consecutive.
   struct Made {
@@ -57,7 +71,7 @@ private:
                                                         OperandKind kind) const;
 
   Context &context_;
-  std::vector<Memo> memos_;
+  std::array<Memo, kMemos> memos_;
   std::vector<Made> made_;
   std::vector<Relevance> relevance_;
   /// The requirements of the instruction being visited.

@@ -97,13 +97,14 @@ void visitModule(Context &context) {
   const Module &module = context.module;
   if (context.kind.shader || !(module.allTraits() & trait::kHalf))
     return;
-  const std::span<const Traits> traits = module.traitsById();
-  for (Id id = 0; id < traits.size(); ++id)
-    if ((traits[id] & trait::kHalf) && module.definition(id).resultType())
+  
+  module.forEachIdWith(trait::kHalf, [&](Id id) {
+    if (module.definition(id).resultType())
       context.require(module.definition(id), {.rule = kHalfValue,
                                               .subject = "half values in a kernel",
                                               .capabilities = {Float16},
                                               .level = Level::Warning});
+  });
 }
 
 } // namespace

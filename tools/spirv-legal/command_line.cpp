@@ -222,7 +222,7 @@ std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
   } catch (const CLI::Success &request) {
     std::ostringstream text;
     app.exit(request, text);
-    writeFile("-", text.str());
+    writeStandardOutput(text.str());
     return std::nullopt;
   } catch (const CLI::ParseError &error) {
     throw Error(std::string(error.what()) + "; see --help");

@@ -54,6 +54,10 @@ bool writeAll(int descriptor, std::string_view bytes) {
   return true;
 }
 
+bool writeAll(int descriptor, Pieces pieces) {
+  return std::ranges::all_of(pieces, [&](std::string_view piece) { return writeAll(descriptor, piece); });
+}
+
 /// Also follows a link whose target doesn't exist yet.
 fs::path followLinks(fs::path path) {
   constexpr int kMostLinks = 40;
@@ -64,7 +68,7 @@ fs::path followLinks(fs::path path) {
 }
 
 /// Writes beside the target, then renames over it. Returns false with errno set.
-bool replaceFile(const fs::path &target, const struct stat *old, std::string_view bytes) {
+bool replaceFile(const fs::path &target, const struct stat *old, Pieces pieces, bool isOnlyCopy) {
   fs::path temporary;
   int number = -1;
   for (unsigned attempt = 0; number < 0 && (attempt == 0 || errno == EEXIST); ++attempt) {
@@ -78,7 +82,14 @@ bool replaceFile(const fs::path &target, const struct stat *old, std::string_vie
   // Only root may give a file away, and the content matters more than its owner.
   if (old)
     std::ignore = fchown(number, old->st_uid, old->st_gid);
-  if ((!old || fchmod(number, old->st_mode & 07777) == 0) && writeAll(number, bytes) &&
+  // With its space reserved, a file isn't flushed on renaming, which takes as long as a check. The
+  // only copy of a module is worth the wait.
+  off_t size = 0;
+  for (std::string_view piece : pieces)
+    size += std::ssize(piece);
+  if (!isOnlyCopy)
+    std::ignore = fallocate(number, 0, 0, size);
+  if ((!old || fchmod(number, old->st_mode & 07777) == 0) && writeAll(number, pieces) &&
       file.close() && rename(temporary.c_str(), target.c_str()) == 0)
     return true;
   const int cause = errno;
@@ -132,10 +143,14 @@ void InputFile::readAll(int descriptor, std::size_t expectedSize) {
   buffer_.resize(filled);
 }
 
-void writeFile(const std::string &path, std::string_view bytes) {
+void writeStandardOutput(std::string_view text) {
+  if (!writeAll(STDOUT_FILENO, text))
+    failWithErrno("can't write to standard output");
+}
+
+void writeFile(const std::string &path, Pieces pieces, const std::string &source) {
   if (path == "-" || path == "/dev/stdout") {
-    if (!writeAll(STDOUT_FILENO, bytes))
-      failWithErrno("can't write to standard output");
+    std::ranges::for_each(pieces, writeStandardOutput);
     return;
   }
   struct stat old{};
@@ -143,9 +158,10 @@ void writeFile(const std::string &path, std::string_view bytes) {
   bool isWritten = false;
   if (exists && !S_ISREG(old.st_mode)) {
     Descriptor device(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    isWritten = device.number() >= 0 && writeAll(device.number(), bytes) && device.close();
+    isWritten = device.number() >= 0 && writeAll(device.number(), pieces) && device.close();
   } else if (exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT) {
-    isWritten = replaceFile(followLinks(path), exists ? &old : nullptr, bytes);
+    std::error_code error;
+    isWritten = replaceFile(followLinks(path), exists ? &old : nullptr, pieces, source == "-" || fs::equivalent(path, source, error));
   }
   if (!isWritten)
     failWithErrno("can't write '" + path + "'");

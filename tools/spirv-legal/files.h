@@ -1,6 +1,7 @@
 // Reading and writing files. "-" is standard input or output. Failures throw Error.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,8 +24,12 @@ private:
   std::string buffer_;
 };
 
-/// Replaces a file whole or not at all, keeping its mode and any symbolic link to it.
-void writeFile(const std::string &path, std::string_view bytes);
+using Pieces = std::span<const std::string_view>;
+
+/// Replaces a file whole or not at all, keeping its mode and any symbolic link to it. `source` is
+/// the file that the new content was made from.
+void writeFile(const std::string &path, Pieces pieces, const std::string &source);
+void writeStandardOutput(std::string_view text);
 void writeStandardError(std::string_view text);
 
 /// The .spv and .spvasm files below a folder, sorted; any other path itself.

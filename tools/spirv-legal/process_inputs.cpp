@@ -9,24 +9,31 @@
 namespace spirv_legal::tool {
 namespace {
 
+bool spell(Pieces pieces, std::string_view text) {
+  for (std::string_view piece : pieces) {
+    if (!text.starts_with(piece))
+      return false;
+    text.remove_prefix(piece.size());
+  }
+  return text.empty();
+}
+
 Result processFile(const Command &command, const std::string &path) {
-  Result result;
   try {
     const InputFile input(path);
-    result = process(input.bytes(), command.options);
-    // Only one module at a time should be in memory.
-    const std::string rewritten = std::move(result.output);
-    const std::string_view module = command.options.passes.empty() ? input.bytes() : rewritten;
-    if (result.status == Status::Legal && command.inPlace && module != input.bytes())
-      writeFile(path, module);
-    else if (result.status == Status::Legal && !command.output.empty())
-      writeFile(command.output, module);
+    auto write = [&](Pieces pieces) {
+      if (!command.inPlace || !spell(pieces, input.bytes()))
+        writeFile(command.inPlace ? path : command.output, pieces, path);
+    };
+    Result result = process(input.bytes(), command.options, write);
+    if (result.status == Status::Legal && command.options.passes.empty() && !command.output.empty())
+      write({{input.bytes()}});
+    return result;
   } catch (const Error &error) {
     return Result::unreadable(error.what());
   } catch (const std::bad_alloc &) {
     return Result::unreadable("there isn't enough memory for this input");
   }
-  return result;
 }
 
 template <typename Work> void inParallel(std::size_t count, unsigned jobs, const Work &work) {
@@ -68,9 +75,9 @@ Status processInputs(const Command &command) {
 
   if (command.format == Format::Text) {
     writeStandardError(renderText(results, command.style));
-    writeFile("-", renderRequirements(results));
+    writeStandardOutput(renderRequirements(results));
   } else {
-    writeFile("-", command.format == Format::Json ? renderJson(results) : renderSarif(results));
+    writeStandardOutput(command.format == Format::Json ? renderJson(results) : renderSarif(results));
   }
   Status worst = Status::Legal;
   for (const NamedResult &named : results)

@@ -48,7 +48,7 @@ Status selectInput(const Command &command) {
     return Status::Illegal;
   }
   writeStandardError(explanation);
-  writeFile("-", candidates[*selection.best].name + "\n");
+  writeStandardOutput(candidates[*selection.best].name + "\n");
   return Status::Legal;
 }
 

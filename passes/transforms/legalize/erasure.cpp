@@ -22,7 +22,7 @@ bool mayRepeat(Instruction type) {
 Erasure::Erasure(const Module &module, Patch &patch, Builder &builder, bool isActive)
     : module_(module), patch_(patch), builder_(builder) {
   if (isActive)
-    replacements_.resize(module.traitsById().size());
+    replacements_.resize(module.idCapacity());
   for (Instruction global : module.globals()) {
     const OpClass opClass = global.opClass();
     if (global.is(Op::GroupDecorate) || global.is(Op::GroupMemberDecorate))
