@@ -30,7 +30,8 @@ OrderedJson measure(const std::map<std::string, std::function<std::size_t()>> &j
     for (const auto &[name, job] : jobs) {
       const auto start = std::chrono::steady_clock::now();
       [[maybe_unused]] volatile const std::size_t kept = job();
-      times[name].push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      times[name].push_back(
+          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
   OrderedJson medians;
   for (auto &[name, samples] : times) {
@@ -50,12 +51,13 @@ int main(int argc, char **argv) try {
   std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
   const Module wellFormed(words);
 
-  std::cout << writeJson(measure(
-      {{"step", [&] { return countInstructions(words); }},
-       {"analysis", [&] { return analyze(Module(words)).requirements.size(); }},
-       {"check", [&] { return process(bytes).diagnostics.size(); }},
-       {"fix", [&] { return process(bytes, {.passes = {Pass::Fix}}).output.size(); }},
-       {"c-check", [&] { return spirv_legal_check(words.data(), words.size(), nullptr, nullptr); }}}));
+  std::cout << writeJson(
+      measure({{"step", [&] { return countInstructions(words); }},
+               {"analysis", [&] { return analyze(Module(words)).requirements.size(); }},
+               {"check", [&] { return process(bytes).diagnostics.size(); }},
+               {"fix", [&] { return process(bytes, {.passes = {Pass::Fix}}).output.size(); }},
+               {"c-check",
+                [&] { return spirv_legal_check(words.data(), words.size(), nullptr, nullptr); }}}));
 } catch (const std::exception &error) {
   std::cerr << error.what() << '\n';
   return 1;

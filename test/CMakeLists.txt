@@ -1,0 +1,54 @@
+find_package(GTest REQUIRED)
+
+add_library(properties STATIC fuzz/properties.cpp fuzz/mutate.cpp)
+target_include_directories(properties PUBLIC .)
+target_link_libraries(properties PUBLIC spirv-legal spirv-legal-internals)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests ${sources})
+target_link_libraries(unit-tests PRIVATE properties GTest::gtest_main)
+target_compile_definitions(unit-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+
+if(SPIRV_LEGAL_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_subdirectory(fuzz)
+endif()
+
+# The rest needs the tool, the plugin and LLVM's own tools.
+if(NOT TARGET SPIRVLegal)
+  return()
+endif()
+set(SPIRV_LEGAL_OPENCL_PREFIX "" CACHE PATH "Where PoCL, an OpenCL loader and clinfo are installed")
+set(SPIRV_LEGAL_JUDGE_PREFIX "" CACHE PATH "Where spirv-val, glslang, vulkaninfo and lavapipe are installed")
+
+function(add_llvm_client target)
+  add_executable(${target} ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+endfunction()
+
+add_llvm_client(generate-amd ${PROJECT_SOURCE_DIR}/passes/targets/data/generate_amd.cpp)
+target_link_libraries(generate-amd PRIVATE LLVM nlohmann_json::nlohmann_json)
+
+add_llvm_client(llvm-comparison-tests llvm/selector_test.cpp)
+target_link_libraries(llvm-comparison-tests PRIVATE LLVM spirv-legal spirv-legal-internals GTest::gtest_main)
+target_compile_options(llvm-comparison-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # In LLVM's headers.
+add_test(NAME llvm-comparison COMMAND llvm-comparison-tests --gtest_brief=1)
+
+# PoCL brings a libLLVM of its own, so ours must be static and hidden.
+file(GLOB sources CONFIGURE_DEPENDS execution/*.cpp)
+add_llvm_client(execution-tests ${sources})
+target_include_directories(execution-tests SYSTEM PRIVATE ${SPIRV_LEGAL_OPENCL_PREFIX}/include)
+target_link_directories(execution-tests PRIVATE ${SPIRV_LEGAL_OPENCL_PREFIX}/lib)
+target_link_libraries(execution-tests PRIVATE OpenCL GTest::gtest_main
+                      ${LLVM_LIBRARY_DIR}/libLLVMSupport.a ${LLVM_LIBRARY_DIR}/libLLVMDemangle.a)
+target_link_options(execution-tests PRIVATE LINKER:--exclude-libs=ALL)
+target_compile_definitions(execution-tests PRIVATE CL_TARGET_OPENCL_VERSION=210
+                           LLC="${LLVM_TOOLS_BINARY_DIR}/llc" PLUGIN="$<TARGET_FILE:SPIRVLegal>")
+add_test(NAME execution COMMAND execution-tests --gtest_brief=1)
+set_tests_properties(execution PROPERTIES
+  ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl;OCL_ICD_VENDORS=${SPIRV_LEGAL_OPENCL_PREFIX}/etc/OpenCL/vendors"
+  ENVIRONMENT_MODIFICATION "PATH=path_list_append:${SPIRV_LEGAL_OPENCL_PREFIX}/bin")
+
+find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported ${CMAKE_CURRENT_BINARY_DIR}/lit)

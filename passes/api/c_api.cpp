@@ -29,9 +29,8 @@ Target targetFrom(const spirv_legal_target &given) {
 Result processWords(std::span<const std::uint32_t> words, const spirv_legal_target *target,
                     std::vector<Pass> passes) {
   try {
-    return process(
-        bytesOf(words),
-        {.target = target ? targetFrom(*target) : Target{}, .passes = std::move(passes)});
+    return process(bytesOf(words), {.target = target ? targetFrom(*target) : Target{},
+                                    .passes = std::move(passes)});
   } catch (const Error &error) {
     return Result::unreadable(error.what());
   }

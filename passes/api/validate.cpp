@@ -23,8 +23,7 @@ bool goesBeyondSpirvTools(const Subject &subject) {
 
 std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment) {
   const std::vector<Word> words = pipeline.words();
-  const Document copy(bytesOf(words),
-                      {});
+  const Document copy(bytesOf(words), {});
   const Profile validator =
       extensionListProfile({"all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"});
   Pipeline widened(copy);

@@ -72,7 +72,7 @@ void AssemblerAdapter::adapt(Tokens statement) {
   const Tokens operands = instruction.subspan(1);
 
   if (hasResult && opcode == "OpTypeFloat")
-    adaptFloatType(statement[0], operands);
+    adaptFloatType(statement, operands);
   if ((opcode == "OpConstant" || opcode == "OpSpecConstant") && operands.size() == 2 &&
       typesWithBitConstants_.contains(operands[0]) && parseNumber<Word>(operands[1]))
     respell(operands[1], concat("!", operands[1]));
@@ -80,8 +80,10 @@ void AssemblerAdapter::adapt(Tokens statement) {
   if (std::ranges::any_of(instruction, [&](auto token) { return isUnofficial(token); })) {
     if (const grammar::Spelling *spelling = grammar::opcodes().find(opcode)) {
       const grammar::Entry &entry = *grammar::opcodes().find(spelling->value);
-      if (spelling->unofficial)
-        adaptOpcode(entry, statement, operands);
+      if (entry.unofficial)
+        writeAsUnknown(entry, statement, operands);
+      else if (spelling->unofficial)
+        respell(opcode, entry.name());
       adaptNames(entry, operands);
     }
   } else if (dialect_ == Dialect::Llc) {
@@ -90,17 +92,18 @@ void AssemblerAdapter::adapt(Tokens statement) {
   }
 }
 
-void AssemblerAdapter::adaptFloatType(std::string_view result, Tokens operands) {
-  const bool hasNumericEncoding = operands.size() == 2 && parseNumber<Word>(operands[1]);
-  if (hasNumericEncoding) {
-    const grammar::Entry *encoding = grammar::kindInfo(OperandKind::FPEncoding)
-                                         .enumerants.find(parseWord(operands[1]).value_or(0));
-    respell(operands[1], encoding && !encoding->unofficial ? std::string(encoding->name())
-                                                           : concat("!", operands[1]));
-  }
-  if (hasNumericEncoding ||
-      (dialect_ == Dialect::Llc && operands.size() == 1 && operands[0] == "16"))
-    typesWithBitConstants_.insert(result);
+void AssemblerAdapter::adaptFloatType(Tokens statement, Tokens operands) {
+  const grammar::Vocabulary &encodings = grammar::kindInfo(OperandKind::FPEncoding).enumerants;
+  const std::optional<Word> number = operands.size() == 2 ? parseWord(operands[1]) : std::nullopt;
+  const grammar::Entry *encoding = number ? encodings.find(*number) : nullptr;
+  // spirv-as refuses an encoding that it doesn't know, even as a raw word.
+  if (operands.size() == 2 &&
+      (number ? !encoding || encoding->unofficial : isUnofficial(operands[1])))
+    writeAsUnknown(*grammar::find(Op::TypeFloat), statement, operands);
+  else if (encoding)
+    respell(operands[1], encoding->name());
+  if (number || (dialect_ == Dialect::Llc && operands.size() == 1 && operands[0] == "16"))
+    typesWithBitConstants_.insert(statement[0]);
 }
 
 void AssemblerAdapter::adaptLlcString(std::string_view token) {
@@ -114,11 +117,9 @@ void AssemblerAdapter::adaptLlcString(std::string_view token) {
   respell(token, escaped);
 }
 
-void AssemblerAdapter::adaptOpcode(const grammar::Entry &opcode, Tokens statement,
-                                   Tokens operands) {
+void AssemblerAdapter::writeAsUnknown(const grammar::Entry &opcode, Tokens statement,
+                                      Tokens operands) {
   const bool hasResult = statement.size() > operands.size() + 1;
-  if (!opcode.unofficial)
-    return respell(statement[hasResult ? 2 : 0], opcode.name());
 
   // OpUnknown takes the result id in its place among the operands, after any result type.
   const std::string head =

@@ -21,10 +21,10 @@ private:
   using Tokens = std::span<const std::string_view>;
 
   void respell(std::string_view token, std::string_view spelling);
-  void adaptFloatType(std::string_view result, Tokens operands);
+  void adaptFloatType(Tokens statement, Tokens operands);
   void adaptLlcString(std::string_view token);
   void adaptNames(const grammar::Entry &opcode, Tokens operands);
-  void adaptOpcode(const grammar::Entry &opcode, Tokens statement, Tokens operands);
+  void writeAsUnknown(const grammar::Entry &opcode, Tokens statement, Tokens operands);
   [[nodiscard]] bool isUnofficial(std::string_view token) const;
 
   std::string_view text_;

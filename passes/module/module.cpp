@@ -90,7 +90,8 @@ void Module::scan() {
     const Word first = words[offset];
     const std::size_t size = first >> 16;
     const auto op = static_cast<Op>(first);
-    const grammar::OpcodeShape &shape = shapes[std::min<std::size_t>(toWord(op), shapes.size() - 1)];
+    const grammar::OpcodeShape &shape =
+        shapes[std::min<std::size_t>(toWord(op), shapes.size() - 1)];
     if (size - 1 >= end - offset || size < shape.leastWords) [[unlikely]]
       refuseWordCount(Instruction(words + offset), offset, end - offset);
 

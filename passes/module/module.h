@@ -70,7 +70,8 @@ public:
     // Most blocks have none, and a whole block is tested in a few vector instructions.
     constexpr std::size_t kBlock = 64;
     for (std::size_t first = 0; first < traits_.size(); first += kBlock) {
-      const auto block = std::span(traits_).subspan(first, std::min(kBlock, traits_.size() - first));
+      const auto block =
+          std::span(traits_).subspan(first, std::min(kBlock, traits_.size() - first));
       Traits found = 0;
       for (Traits one : block)
         found |= one;

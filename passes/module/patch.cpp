@@ -46,8 +46,6 @@ void Patch::finish() {
                            [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); });
 }
 
-
-
 std::vector<Word> Patch::applied(const Module &module) const {
   std::vector<Word> words;
   words.reserve(module.words().size() + inserted_.size());

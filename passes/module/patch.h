@@ -27,7 +27,7 @@ public:
 
   [[nodiscard]] bool empty() const { return edits_.empty(); }
   [[nodiscard]] std::span<const Edit> edits() const { return edits_; }
-  
+
   /// Passes the patched module to `write` in consecutive pieces.
   template <typename Write> void apply(const Module &module, const Write &write) const {
     std::span<const Word> old = module.words();

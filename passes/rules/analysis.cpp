@@ -32,7 +32,8 @@ void visitInstructions(Context &context) {
   for (Instruction instruction : context.module.instructions()) {
     FamilyMask &interested =
         interests[std::min<std::size_t>(toWord(instruction.op()), interests.size() - 1)];
-    const unsigned visitors = interested & ~(toWord(grammarRules.isKnownQuiet(instruction)) * kGrammarBit);
+    const unsigned visitors =
+        interested & ~(toWord(grammarRules.isKnownQuiet(instruction)) * kGrammarBit);
     if (!visitors)
       continue;
     if ((visitors & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)

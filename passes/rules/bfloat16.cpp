@@ -161,9 +161,10 @@ Interest visit(Context &context, Instruction instruction) {
   switch (instruction.op()) {
   case Op::TypeFloat:
     if (isBFloat16(module, instruction[1])) {
-      context.require(instruction, {kBFloat16Type, "bfloat16 types", {BFloat16TypeKHR}});
+      context.require(instruction, {kBFloat16Type, "uses of the bfloat16 type", {BFloat16TypeKHR}});
       // Capabilities of other extensions imply the type's, but not its extension.
-      context.require(instruction, {kBFloat16Type, "bfloat16 types", {}, {"SPV_KHR_bfloat16"}});
+      context.require(instruction,
+                      {kBFloat16Type, "uses of the bfloat16 type", {}, {"SPV_KHR_bfloat16"}});
     }
     break;
   case Op::TypeCooperativeMatrixKHR:

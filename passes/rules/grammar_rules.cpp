@@ -48,8 +48,7 @@ bool isOneWord(grammar::OperandSpec spec) {
 } // namespace
 
 GrammarRules::GrammarRules(Context &context)
-    : context_(context),  made_(grammar::entryCount()),
-      relevance_(grammar::kinds().size()) {}
+    : context_(context), made_(grammar::entryCount()), relevance_(grammar::kinds().size()) {}
 
 std::vector<const Rule *> GrammarRules::rules() {
   return {&kGrammar, &kRemoved, &kDeviceScope, &kUnknownOpcode, &kUnknownOperand};

@@ -21,7 +21,8 @@ public:
     const Memo &memo = memos_[memoIndex(instruction)];
     if (memo.difference(instruction) != 0)
       return visitAfresh(instruction);
-    if (memo.hasRequirement) context_.addUse(memo.requirement, instruction);
+    if (memo.hasRequirement)
+      context_.addUse(memo.requirement, instruction);
     return Interest::Again;
   }
 
@@ -44,12 +45,15 @@ private:
     /// 0 if the instruction is like the one remembered.
     [[nodiscard]] Word difference(Instruction instruction) const {
       const Word *words = instruction.words().data();
-      return (firstWord ^ words[0]) | (key ^ words[std::min<unsigned>(keyAt, instruction.size() - 1)]);
+      return (firstWord ^ words[0]) |
+             (key ^ words[std::min<unsigned>(keyAt, instruction.size() - 1)]);
     }
   };
 
   static constexpr std::size_t kMemos = 512;
-  static std::size_t memoIndex(Instruction instruction) { return toWord(instruction.op()) % kMemos; }
+  static std::size_t memoIndex(Instruction instruction) {
+    return toWord(instruction.op()) % kMemos;
+  }
 
   /// The requirements made for a grammar entry, which are consecutive.
   struct Made {

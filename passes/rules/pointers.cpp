@@ -119,10 +119,9 @@ void visitModule(Context &context) {
     if (!isVariable(variable) || variable.as<StorageClass>(3) != StorageClass::Workgroup)
       continue;
     if (blocks.contains(dataTypeOf(module, variable)))
-      context.require(variable, {.rule = kWorkgroupLayout,
-                                 .subject = "workgroup variables that are blocks",
-                                 .capabilities = {WorkgroupMemoryExplicitLayoutKHR},
-                                 .level = Level::Vulkan});
+      context.require(variable, {kWorkgroupLayout,
+                                 "workgroup variables that are blocks",
+                                 {WorkgroupMemoryExplicitLayoutKHR}});
     else
       // It also permits the layout decorations that this variable's type may carry.
       context.keep(variable, {WorkgroupMemoryExplicitLayoutKHR});

@@ -55,9 +55,12 @@ std::optional<Capability> storageCapability(const SmallType &type, StorageClass 
   }
 }
 
+struct Blocks {
+  std::unordered_set<Id> plain, buffer;
+};
+
 /// As spirv-val does, this counts what the variable's pointers point to.
-void visitVariable(Context &context, Instruction variable,
-                   const std::unordered_set<Id> &bufferBlocks) {
+void visitVariable(Context &context, Instruction variable, const Blocks &blocks) {
   const Module &module = context.module;
   const Traits held = module.reachableTraits(dataTypeOf(module, variable));
   if (!(held & kSmall))
@@ -67,7 +70,7 @@ void visitVariable(Context &context, Instruction variable,
   for (; data.is(Op::TypePointer) && (module.reachableTraits(data[1]) & kSmall);
        data = module.definition(data[3]))
     storage = data.as<StorageClass>(2);
-  const bool isBufferBlock = bufferBlocks.contains(withoutArrays(module, data)[1]);
+  const bool isBufferBlock = blocks.buffer.contains(withoutArrays(module, data)[1]);
 
   for (const SmallType &type : kSmallTypes) {
     if (!(held & type.trait))
@@ -81,7 +84,7 @@ void visitVariable(Context &context, Instruction variable,
     const std::optional<Capability> narrow = storageCapability(type, storage, isBufferBlock);
     if (!narrow)
       require({type.full});
-    else if (storage == StorageClass::Workgroup && !data.is(Op::TypeStruct))
+    else if (storage == StorageClass::Workgroup && !blocks.plain.contains(data[1]))
       require({type.full, *narrow});
     else
       require({*narrow, type.full});
@@ -128,7 +131,10 @@ void visitUse(Context &context, Instruction instruction) {
       used |= smallTypesIn(module, instruction[at]);
   });
   const Traits made = module.traits(instruction.resultType());
-  const bool isConstant = opClass == OpClass::ConstantCreation || instruction.is(Op::Undef);
+  // spirv-val judges other values by their users, so it passes one that is only stored.
+  const bool isJudgedByResult = opClass == OpClass::ConstantCreation ||
+                                opClass == OpClass::Conversion || opClass == OpClass::Composite ||
+                                instruction.is(Op::Undef);
   const bool describesValue =
       opClass == OpClass::Debug ||
       (instruction.isExtInst() && grammar::isAnnotationSet(module.instructionSet(instruction[3])));
@@ -136,16 +142,9 @@ void visitUse(Context &context, Instruction instruction) {
   for (const SmallType &type : kSmallTypes) {
     if (!((used | made) & type.trait))
       continue;
-    // spirv-val judges a value by its users, so it passes one that is made but only stored.
-    const bool isCertain = (used & type.trait) || isConstant;
+    const bool isCertain = (used & type.trait) || isJudgedByResult;
     if (describesValue)
       context.keep(instruction, {type.full});
-    else if (type.full == Float16 && !isCertain)
-      context.require(instruction, {.rule = kSmallValue,
-                                    .subject = "computations with half",
-                                    .capabilities = {Float16},
-                                    .extensions = {"SPV_AMD_gpu_shader_half_float"},
-                                    .level = Level::Warning});
     else
       context.require(instruction, {.rule = kSmallValue,
                                     .subject = "computations with ",
@@ -181,10 +180,11 @@ Interest visit(Context &context, Instruction instruction) {
 void visitModule(Context &context) {
   if (!context.kind.shader || !(context.module.allTraits() & kSmall))
     return;
-  const std::unordered_set<Id> bufferBlocks = idsDecorated(context.module, Decoration::BufferBlock);
+  const Blocks blocks{idsDecorated(context.module, Decoration::Block),
+                      idsDecorated(context.module, Decoration::BufferBlock)};
   for (Instruction instruction : context.module.instructions())
     if (isVariable(instruction))
-      visitVariable(context, instruction, bufferBlocks);
+      visitVariable(context, instruction, blocks);
 }
 
 } // namespace

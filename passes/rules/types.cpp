@@ -97,7 +97,7 @@ void visitModule(Context &context) {
   const Module &module = context.module;
   if (context.kind.shader || !(module.allTraits() & trait::kHalf))
     return;
-  
+
   module.forEachIdWith(trait::kHalf, [&](Id id) {
     if (module.definition(id).resultType())
       context.require(module.definition(id), {.rule = kHalfValue,

@@ -56,10 +56,8 @@ Options optionsFor(const llvm::Triple &triple, std::span<const std::string_view>
 /// Nothing if the backend itself has failed.
 std::optional<llvm::SmallString<0>> compile(llvm::Module &module, llvm::TargetMachine &machine,
                                             llvm::CodeGenFileType type,
-                                            std::span<const std::string_view> allowed,
+                                            std::span<const std::string_view> more,
                                             const Reporter &reporter) {
-  std::vector<std::string_view> more = extensionsToAvertAbort(module);
-  std::erase_if(more, [&](std::string_view name) { return llvm::is_contained(allowed, name); });
   const std::unique_ptr<llvm::TargetMachine> lenient =
       more.empty() ? nullptr : machineAlsoAllowing(machine, more);
   repairBFloat16Classification(module);
@@ -78,21 +76,31 @@ bool compileAndMend(llvm::Module &module, llvm::TargetMachine &machine, llvm::Co
                     llvm::raw_pwrite_stream &stream, const Reporter &reporter) {
   const std::vector<std::string_view> allowed = allowedExtensions();
   const Options options = optionsFor(machine.getTargetTriple(), allowed);
+  std::vector<std::string_view> more = extensionsToAvertAbort(module);
+  std::erase_if(more, [&](std::string_view name) { return llvm::is_contained(allowed, name); });
   const bool isSilent = type == llvm::CodeGenFileType::Null;
-  const auto code = compile(module, machine, isSilent ? llvm::CodeGenFileType::ObjectFile : type,
-                            allowed, reporter);
+  const auto code =
+      compile(module, machine, isSilent ? llvm::CodeGenFileType::ObjectFile : type, more, reporter);
   if (!code)
     return false;
 
   const Result result = process(code->str(), options);
-  if (result.status == Status::Unreadable)
-    throw Error("the backend's output can't be checked: " + result.diagnostics[0].message +
-                (type == llvm::CodeGenFileType::AssemblyFile ? "; try -filetype=obj" : ""));
-  for (const Diagnostic &diagnostic : result.diagnostics)
-    reporter.report(diagnostic);
-  if (result.status == Status::Legal && !isSilent)
-    stream << (checkOnly ? code->str() : llvm::StringRef(result.output));
-  return result.status == Status::Legal;
+  const bool isUnchecked = result.status == Status::Unreadable;
+  // Output that we can't read may still go out, unless it exists only because we allowed more.
+  const bool isUsable =
+      isUnchecked
+          ? !legalize && llvm::none_of(more, [&](auto name) { return code->str().contains(name); })
+          : result.status == Status::Legal;
+  if (isUnchecked)
+    reporter.report(isUsable ? Severity::Warning : Severity::Error,
+                    "spirv-legal can't check the backend's output: " +
+                        result.diagnostics[0].message);
+  else
+    for (const Diagnostic &diagnostic : result.diagnostics)
+      reporter.report(diagnostic);
+  if (isUsable && !isSilent)
+    stream << (checkOnly || isUnchecked ? code->str() : llvm::StringRef(result.output));
+  return isUsable;
 }
 
 bool beforeCodeGen(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,

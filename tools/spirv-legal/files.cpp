@@ -55,7 +55,8 @@ bool writeAll(int descriptor, std::string_view bytes) {
 }
 
 bool writeAll(int descriptor, Pieces pieces) {
-  return std::ranges::all_of(pieces, [&](std::string_view piece) { return writeAll(descriptor, piece); });
+  return std::ranges::all_of(pieces,
+                             [&](std::string_view piece) { return writeAll(descriptor, piece); });
 }
 
 /// Also follows a link whose target doesn't exist yet.
@@ -161,7 +162,8 @@ void writeFile(const std::string &path, Pieces pieces, const std::string &source
     isWritten = device.number() >= 0 && writeAll(device.number(), pieces) && device.close();
   } else if (exists ? access(path.c_str(), W_OK) == 0 : errno == ENOENT) {
     std::error_code error;
-    isWritten = replaceFile(followLinks(path), exists ? &old : nullptr, pieces, source == "-" || fs::equivalent(path, source, error));
+    isWritten = replaceFile(followLinks(path), exists ? &old : nullptr, pieces,
+                            source == "-" || fs::equivalent(path, source, error));
   }
   if (!isWritten)
     failWithErrno("can't write '" + path + "'");

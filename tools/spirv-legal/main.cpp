@@ -12,7 +12,8 @@ Status run(const Command &command) {
   case Action::Process: return processInputs(command);
   case Action::Select: return selectInput(command);
   case Action::PrintTarget:
-    writeStandardOutput(command.format == Format::Json ? writeTargetFile(target) : renderTarget(target));
+    writeStandardOutput(command.format == Format::Json ? writeTargetFile(target)
+                                                       : renderTarget(target));
     break;
   case Action::ListTargets: writeStandardOutput(renderTargetTable(command.catalog)); break;
   }

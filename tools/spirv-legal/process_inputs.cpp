@@ -77,7 +77,8 @@ Status processInputs(const Command &command) {
     writeStandardError(renderText(results, command.style));
     writeStandardOutput(renderRequirements(results));
   } else {
-    writeStandardOutput(command.format == Format::Json ? renderJson(results) : renderSarif(results));
+    writeStandardOutput(command.format == Format::Json ? renderJson(results)
+                                                       : renderSarif(results));
   }
   Status worst = Status::Legal;
   for (const NamedResult &named : results)

@@ -83,11 +83,33 @@ Value roundTopHalf(Lanes &math, Value bits, Rounding rounding) {
 
 } // namespace
 
+// Readers built on the Khronos translator, PoCL among them, convert bfloat16 only as a scalar.
+Value Numerics::convertExactly(Value value, Id type, unsigned lanes, Id result) {
+  if (lanes == 1)
+    return builder_.emit(Op::FConvert, type, {value.id}, result);
+  auto body = [&](std::span<const Value> parameters) {
+    Id from = builder_.floatType(1);
+    Id to = builder_.type(Op::TypeFloat, {16, toWord(FPEncoding::BFloat16KHR)});
+    if (type == builder_.floatType(lanes))
+      std::swap(from, to);
+    std::vector<Word> components(lanes);
+    for (Word lane = 0; lane < lanes; ++lane)
+      components[lane] =
+          builder_
+              .emit(Op::FConvert, to,
+                    {builder_.emit(Op::CompositeExtract, from, {parameters[0].id, lane}).id})
+              .id;
+    return builder_.emit(Op::CompositeConstruct, type, components);
+  };
+  return builder_.call("convert", type, {value}, std::ref(body), result);
+}
+
 Value Numerics::widen(Value stored, unsigned lanes, Id result) {
   const Id wideType = builder_.floatType(lanes);
-  if (storage_ != Storage::Integer)
-    return builder_.emit(storage_ == Storage::BFloat16 ? Op::FConvert : Op::ConvertBF16ToFINTEL,
-                         wideType, {stored.id}, result);
+  if (storage_ == Storage::BFloat16)
+    return convertExactly(stored, wideType, lanes, result);
+  if (storage_ == Storage::IntegerWithIntelConversions)
+    return builder_.emit(Op::ConvertBF16ToFINTEL, wideType, {stored.id}, result);
   auto body = [&](std::span<const Value> parameters) {
     Lanes math(builder_, lanes);
     return math.realOf(math.intoTopHalf(parameters[0]));
@@ -98,7 +120,7 @@ Value Numerics::widen(Value stored, unsigned lanes, Id result) {
 Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding rounding, Id result) {
   const bool isExact = rounding == Rounding::AlreadyExact;
   if (storage_ == Storage::BFloat16 && isExact)
-    return builder_.emit(Op::FConvert, storedType, {wide.id}, result);
+    return convertExactly(wide, storedType, lanes, result);
   if (storage_ == Storage::IntegerWithIntelConversions &&
       (isExact || rounding == Rounding::NearestEven))
     return builder_.emit(Op::ConvertFToBF16INTEL, storedType, {wide.id}, result);
@@ -110,7 +132,7 @@ Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding round
       return math.topHalfOf(rounded);
     // With the low half clear the conversion is exact, whichever way the device rounds it.
     const Value exact = math.realOf(math.apply(Op::BitwiseAnd, rounded, ~kLowHalf));
-    return builder_.emit(Op::FConvert, storedType, {exact.id});
+    return convertExactly(exact, storedType, lanes, 0);
   };
   constexpr std::string_view kNames[] = {"nearest", "toward zero", "up", "down", "exact"};
   return builder_.call(kNames[toWord(rounding)], storedType, {wide}, std::ref(body), result);

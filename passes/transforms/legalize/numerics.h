@@ -30,6 +30,8 @@ public:
                            unsigned lanes, const Fma &fma);
 
 private:
+  Value convertExactly(Value value, Id type, unsigned lanes, Id result);
+
   Builder &builder_;
   Storage storage_;
 };

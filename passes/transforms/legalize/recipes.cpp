@@ -182,11 +182,16 @@ std::string_view Lowering::computeOnBits(Instruction instruction) {
     const Instruction pointer = module_.typeOf(operand);
     if (holdsBFloat16(operand)) {
       words_[at] = bitsOf(operand).id;
-    } else if (!isErasing_ && holdsBFloat16(pointeeOf(pointer))) {
-      const Id bits = builder_.uintType(16, lanesOf(module_.definition(pointeeOf(pointer))));
-      words_[at] =
-          builder_.emit(Op::Bitcast, builder_.type(Op::TypePointer, {pointer[2], bits}), {operand})
-              .id;
+    } else if (pointer.is(Op::TypePointer)) {
+      // llc 22 gives vstoren a pointer to bytes, though the data's components set its stride.
+      const Id pointee = pointeeOf(pointer);
+      const Id bits =
+          builder_.uintType(16, holdsBFloat16(pointee) ? lanesOf(module_.definition(pointee)) : 1);
+      if (erasure_.mapped(pointee) != bits)
+        words_[at] =
+            builder_
+                .emit(Op::Bitcast, builder_.type(Op::TypePointer, {pointer[2], bits}), {operand})
+                .id;
     }
   });
   if (instruction.resultType())

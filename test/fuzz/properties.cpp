@@ -1,0 +1,188 @@
+#include "fuzz/properties.h"
+
+#include "formats/document.h"
+#include "spirv-legal/report.h"
+#include "support/text.h"
+#include "targets/selector.h"
+
+#include <nlohmann/json.hpp>
+
+namespace spirv_legal::testing {
+namespace {
+
+void expect(bool holds, const char *property) {
+  if (!holds)
+    throw std::logic_error(property);
+}
+
+bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }
+
+/// The generator's word in a binary's header picks the target, so that mutation varies it too.
+const Target &targetFor(std::string_view input) {
+  static const std::vector<Target> kTargets{{},
+                                            {{extensionListProfile({"+SPV_KHR_bfloat16"})}},
+                                            {{extensionListProfile({""})}},
+                                            {{Catalog().resolve("xe-hpg-generic")}},
+                                            {{extensionListProfile({"all,-SPV_KHR_bfloat16"})}},
+                                            {{environmentProfile("vulkan1.3")}}};
+  const std::size_t choice =
+      isBinary(input) && input.size() > 8 ? static_cast<unsigned char>(input[8]) : input.size();
+  return kTargets[choice % kTargets.size()];
+}
+
+Result run(std::string_view input, const Target &target, std::vector<Pass> passes = {}) {
+  return process(input, {.target = target, .passes = std::move(passes)});
+}
+
+/// Every word that isn't part of a declaration.
+std::vector<Word> bodyOf(std::string_view bytes) {
+  const Document document(bytes, kLatestVersion);
+  const std::span<const Word> header = document.module().words().first(kHeaderWords);
+  std::vector<Word> words(header.begin(), header.end());
+  for (Instruction instruction : document.module().instructions())
+    if (!instruction.is(Op::Capability) && !instruction.is(Op::Extension))
+      words.insert(words.end(), instruction.words().begin(), instruction.words().end());
+  return words;
+}
+
+void expectSafeReports(Result result) {
+  const NamedResult named{"input", std::move(result)};
+  const std::string text = renderText({&named, 1}) + renderRequirements({&named, 1});
+  for (std::string_view line : split(text, '\n'))
+    expect(printable(line) == line, "text reports hold no control characters");
+  expect(nlohmann::json::accept(renderJson({&named, 1})), "the JSON report parses");
+  if (!named.result.diagnostics.empty())
+    expect(nlohmann::json::accept(renderSarif({&named, 1})), "the SARIF report parses");
+}
+
+void checkBinary(std::string_view input) {
+  if (!isBinary(input))
+    return;
+  const Result result = process(
+      input,
+      {.target = targetFor(input), .traceGlobalsToFunctions = true, .reportRequirements = true});
+  const Result swapped = run(withOtherByteOrder(input), targetFor(input));
+  expect(result.status == swapped.status &&
+             std::ranges::equal(result.diagnostics, swapped.diagnostics, {}, &Diagnostic::message,
+                                &Diagnostic::message),
+         "byte order doesn't change a verdict");
+  expectSafeReports(result);
+}
+
+void checkFixOn(std::string_view input, const Target &target) {
+  const Result before = run(input, target);
+  const Result fixed = run(input, target, {Pass::Fix});
+  expect(before.status != Status::Legal || fixed.status == Status::Legal,
+         "fix keeps a module legal");
+  if (fixed.status != Status::Legal)
+    return;
+  expect(!before.diagnostics.empty() || fixed.output == input, "fix leaves a clean module alone");
+  expect(bodyOf(fixed.output) == bodyOf(input), "fix touches only declarations");
+  const Result again = run(fixed.output, target, {Pass::Fix});
+  expect(again.status == Status::Legal && again.output == fixed.output, "fix is idempotent");
+}
+
+void checkTrimOn(std::string_view input, const Target &target) {
+  const Result trimmed = run(input, target, {Pass::Trim});
+  if (trimmed.status == Status::Legal)
+    expect(bodyOf(trimmed.output) == bodyOf(input), "trim touches only declarations");
+  else
+    expect(run(input, target).status != Status::Legal, "trim keeps a module legal");
+  if (run(input, target, {Pass::Fix}).status == Status::Legal) {
+    const Result mended = run(input, target, {Pass::Trim, Pass::Fix});
+    expect(mended.status == Status::Legal && run(mended.output, target).status == Status::Legal,
+           "trim then fix gives a legal module");
+  }
+}
+
+void checkLegalizeOn(std::string_view input, const Target &target) {
+  const Result result = run(input, target, {Pass::Legalize});
+  if (result.status != Status::Legal)
+    return;
+  expect(run(result.output, target).status == Status::Legal, "legalize gives a legal module");
+  expect(run(result.output, target, {Pass::Legalize}).output == result.output,
+         "legalize is idempotent");
+}
+
+template <void (*check)(std::string_view, const Target &)> void onBinary(std::string_view input) {
+  if (isBinary(input))
+    check(input, targetFor(input));
+}
+
+void checkText(std::string_view input) {
+  if (isBinary(input))
+    return;
+  const Result result = run(input, targetFor(input));
+  const bool isReadable = result.status != Status::Unreadable;
+  expectSafeReports(result);
+  if (isReadable)
+    for (auto check : {checkFixOn, checkTrimOn, checkLegalizeOn})
+      check(input, targetFor(input));
+}
+
+template <typename Parse> auto unlessRefused(Parse parse) -> std::optional<decltype(parse())> {
+  try {
+    return parse();
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+
+void checkTargetId(std::string_view input) {
+  const std::optional<Profile> profile = unlessRefused([&] { return Catalog().resolve(input); });
+  if (!profile)
+    return;
+  const Profile again = Catalog().resolve(profile->id());
+  expect(again.id() == profile->id() && writeTargetFile({{again}}) == writeTargetFile({{*profile}}),
+         "a printed target ID parses back to itself");
+}
+
+void checkSelector(std::string_view input) {
+  const std::optional<ContextSelector> selector =
+      unlessRefused([&] { return parseSelector(input); });
+  const SelectorContext context{
+      .kinds = {"gpu"},
+      .constructs = {"target", "parallel", "for"},
+      .matchesIsa = [](const std::string &isa) { return isa.size() % 2 == 0; }};
+  if (selector && whyIncompatible(*selector, context).empty())
+    expect(scoreSelectors({&*selector}, context)[0] > 0, "a compatible selector alone scores");
+}
+
+void checkTargetFile(std::string_view input) {
+  Catalog catalog;
+  const std::optional<Catalog::Loaded> loaded = unlessRefused([&] { return catalog.load(input); });
+  if (!loaded)
+    return;
+  for (const std::string &name : loaded->outermost) {
+    const Target target{{catalog.resolve(name)}};
+    const std::string written = writeTargetFile(target);
+    Catalog again;
+    const Catalog::Loaded reloaded = again.load(written);
+    expect(renderTarget({{again.resolve(reloaded.soleTarget())}}) == renderTarget(target),
+           "a printed target loads as the same target");
+  }
+}
+
+} // namespace
+
+const std::map<std::string, Property, std::less<>> &properties() {
+  static const std::map<std::string, Property, std::less<>> kProperties{
+      {"binary", checkBinary},
+      {"text", checkText},
+      {"fix", onBinary<checkFixOn>},
+      {"trim", onBinary<checkTrimOn>},
+      {"legalize", onBinary<checkLegalizeOn>},
+      {"target-id", checkTargetId},
+      {"selector", checkSelector},
+      {"target-file", checkTargetFile}};
+  return kProperties;
+}
+
+std::string withOtherByteOrder(std::string_view bytes) {
+  std::string swapped(bytes);
+  for (auto word = swapped.begin(); swapped.end() - word >= 4; word += 4)
+    std::reverse(word, word + 4);
+  return swapped;
+}
+
+} // namespace spirv_legal::testing

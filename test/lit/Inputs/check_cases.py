@@ -1,0 +1,109 @@
+"""Checks the cases in a test file (see snippets.py), with spirv-val as a second judge.
+
+  RULE adds NAME...   a check names the rule, and --fix adds exactly these; so does `RULE warns`,
+                      where the rule's diagnostic is a warning
+  RULE refuses TEXT   the rule's error holds the text, and --fix doesn't mend it
+  legal               --fix and a check have nothing to say
+  legalizes           both rewrites give a valid module; `legalizes by widening` for the first only
+  resists TEXT        --legalize refuses it, with that reason, on a target without bfloat16
+
+With `beyond-val` among its options, spirv-val is known not to accept the mended module.
+"""
+
+import json
+import re
+import subprocess
+import sys
+
+from snippets import expand, read_cases
+
+
+def run(*command, data):
+    data = data.encode() if isinstance(data, str) else data
+    return subprocess.run(command, input=data, capture_output=True, check=False)
+
+
+def diagnostics(text):
+    report = json.loads(run("spirv-legal", "--format=json", data=text).stdout)
+    return report["inputs"][0]["diagnostics"]
+
+
+def rewrite(text, *flags):
+    result = run("spirv-legal", *flags, "-o", "-", data=text)
+    assert result.returncode == 0, result.stderr.decode()
+    return result.stdout.decode()
+
+
+def declarations(text):
+    return set(re.findall(r'Op(?:Capability|Extension) "?(\w+)', text))
+
+
+def complaint(text, case):
+    environment = ["--target-env", f"spv{case.version}"]
+    binary = run("spirv-as", *environment, "-", "-o", "-", data=text)
+    result = binary if binary.returncode else run("spirv-val", *environment, data=binary.stdout)
+    return (result.stdout + result.stderr).decode() if result.returncode else ""
+
+
+def check_mend(case, text, rule, verb, names):
+    severities = {found["severity"] for found in diagnostics(text) if found["rule"] == rule}
+    assert ("warning" if verb == "warns" else "error") in severities, diagnostics(text)
+    fixed = rewrite(text, "--fix")
+    added = declarations(fixed) - declarations(text)
+    assert added == set(names.split()), f"--fix added {' '.join(sorted(added))}"
+    assert rewrite(fixed, "--fix") == fixed
+    assert declarations(rewrite(fixed, "--trim")) >= added, "--trim removes what --fix added"
+    if "beyond-val" in case.options:
+        assert complaint(fixed, case), "spirv-val accepts it after all"
+        return
+    assert not complaint(fixed, case), complaint(fixed, case)
+    for name in added:
+        damaged = re.sub(rf'(?m)^.*Op(Capability|Extension) "?{name}\b.*\n', "", fixed)
+        is_caught = run("spirv-legal", data=damaged).returncode == 1
+        assert is_caught or not complaint(damaged, case), f"only spirv-val misses {name}"
+
+
+def check_legalizes(case, text, by_widening_only):
+    targets = ["all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"]
+    erasing = ["all,-SPV_KHR_bfloat16", "all,-SPV_KHR_bfloat16,-SPV_INTEL_bfloat16_conversion"]
+    for extensions in targets + ([] if by_widening_only else erasing):
+        result = rewrite(text, "--legalize", f"--spirv-ext={extensions}")
+        assert not complaint(result, case), f"{complaint(result, case)}\n{result}"
+        assert extensions not in erasing or not re.search("BFloat16(KHR|Type)|KHR_bfloat16", result)
+
+
+def check(case):
+    text = expand(case)
+    if case.expectation == "legal":
+        assert not diagnostics(text), diagnostics(text)
+        assert rewrite(text, "--fix") == text
+        assert not complaint(text, case), complaint(text, case)
+    elif case.expectation.startswith("legalizes"):
+        check_legalizes(case, text, case.expectation.endswith("by widening"))
+    elif reason := re.match("resists (.*)", case.expectation):
+        result = run("spirv-legal", "--legalize", "--spirv-ext=", "-o", "-", data=text)
+        assert (result.returncode, result.stdout) == (1, b""), result
+        assert reason[1] in result.stderr.decode(), result.stderr.decode()
+    else:
+        rule, verb, rest = case.expectation.split(" ", 2)
+        if verb != "refuses":
+            return check_mend(case, text, rule, verb, rest)
+        found = diagnostics(text)
+        assert any(d["rule"] == rule and rest in d["message"] for d in found), found
+        assert run("spirv-legal", "--fix", "-Werror", "-o", "-", data=text).returncode == 1
+
+
+def main():
+    cases = read_cases(sys.argv[1])
+    failures = 0
+    for case in cases:
+        try:
+            check(case)
+        except AssertionError as error:
+            failures += 1
+            print(f"{case.name}: {error}")
+    sys.exit(1 if failures or not cases else 0)
+
+
+if __name__ == "__main__":
+    main()

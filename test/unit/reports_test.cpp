@@ -1,0 +1,88 @@
+#include "spirv-legal/c_api.h"
+#include "spirv-legal/report.h"
+#include "transforms/trim.h"
+#include "unit/helpers.h"
+
+#include <nlohmann/json.hpp>
+
+namespace spirv_legal::testing {
+namespace {
+
+TEST(Printable, KeepsTextAndEscapesTheRest) {
+  EXPECT_EQ(printable("gr\xC3\xBC\xC3\x9F \xF0\x9F\x98\x80"),
+            "gr\xC3\xBC\xC3\x9F \xF0\x9F\x98\x80");
+  EXPECT_EQ(printable("a\x1B[2J\n\x7F"), "a\\x1b[2J\\x0a\\x7f");
+  EXPECT_EQ(printable("\xC2\x9B"), "\\xc2\\x9b");
+  EXPECT_EQ(printable(std::string{'\xE2', '\x80', '\xAE'}), "\\xe2\\x80\\xae");
+  EXPECT_EQ(printable("\xC0\xAF\xED\xA0\x80\xFF\xE2"), "\\xc0\\xaf\\xed\\xa0\\x80\\xff\\xe2");
+}
+
+TEST(Reports, NamesFromAModuleStayText) {
+  const std::string name = "\x1B]0;x\x07\xFF\\\"{0}[a](b)\nerror: forged";
+  const NamedResult named{
+      "in\x1Bput.spv",
+      process(assemble(kernel(concat("%file = OpString \"", name, "\"\nOpName %main \"", name,
+                                     "\"\n%u = OpTypeInt 32 0\n%x = OpUndef %u"),
+                              "OpLine %file 3 4\n%y = OpBitReverse %u %x")),
+              {.reportRequirements = true})};
+  const std::string text = renderText({&named, 1}) + renderRequirements({&named, 1});
+  EXPECT_TRUE(mentions(text, "\\x1b]0;x\\x07\\xff\"{0}[a](b)\\x0aerror: forged:3:4: error:"));
+  EXPECT_EQ(text.find('\x1B'), std::string::npos);
+
+  const auto json = nlohmann::json::parse(renderJson({&named, 1}));
+  EXPECT_EQ(json["inputs"][0]["diagnostics"][0]["uses"][0]["function"],
+            "\x1B]0;x\x07\xEF\xBF\xBD\"{0}[a](b)\nerror: forged");
+  const auto sarif = nlohmann::json::parse(renderSarif({&named, 1}));
+  EXPECT_EQ(
+      sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+      "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
+}
+
+TEST(Manual, HasARowForEveryRule) {
+  const std::string page = readFile(SOURCE_DIR "/docs/rules.md");
+  std::set<std::string_view> names;
+  for (const RuleInfo &rule : allRules()) {
+    EXPECT_NE(page.find(concat("| `", rule.name, "` |")), std::string::npos) << rule.name;
+    EXPECT_TRUE(names.insert(rule.name).second) << rule.name;
+  }
+}
+
+TEST(Manual, ListsExactlyTheCapabilitiesThatTrimKeeps) {
+  const std::string page = readFile(SOURCE_DIR "/docs/rules.md");
+  const std::string section = page.substr(page.find("## What `--trim` keeps"));
+  for (const grammar::Entry &entry : grammar::capabilities().entries())
+    EXPECT_EQ(section.find(concat("`", entry.name(), "`")) == std::string::npos,
+              isTrimmable(static_cast<Capability>(entry.value)))
+        << entry.name();
+}
+
+TEST(CApi, ChecksFixesAndLegalizes) {
+  const std::string text = readFile(SOURCE_DIR "/examples/fabs.spvasm");
+  const Document document(text, {});
+  const std::span<const Word> words = document.module().words();
+  spirv_legal_result result;
+  EXPECT_EQ(spirv_legal_check(words.data(), words.size(), nullptr, &result), SPIRV_LEGAL_ILLEGAL);
+  EXPECT_TRUE(mentions(result.diagnostics, "BFloat16ArithmeticINTEL"));
+  EXPECT_EQ(result.words, nullptr);
+  spirv_legal_release(&result);
+
+  ASSERT_EQ(spirv_legal_fix(words.data(), words.size(), nullptr, &result), SPIRV_LEGAL_LEGAL);
+  EXPECT_EQ(spirv_legal_check(result.words, result.word_count, nullptr, nullptr),
+            SPIRV_LEGAL_LEGAL);
+  spirv_legal_release(&result);
+
+  const spirv_legal_target old{.id = "tgllp"};
+  EXPECT_EQ(spirv_legal_fix(words.data(), words.size(), &old, nullptr), SPIRV_LEGAL_ILLEGAL);
+  ASSERT_EQ(spirv_legal_legalize(words.data(), words.size(), &old, &result), SPIRV_LEGAL_LEGAL);
+  EXPECT_EQ(spirv_legal_check(result.words, result.word_count, &old, nullptr), SPIRV_LEGAL_LEGAL);
+  spirv_legal_release(&result);
+
+  const spirv_legal_target bad{.environment = "vulkan9"};
+  EXPECT_EQ(spirv_legal_check(words.data(), words.size(), &bad, &result), SPIRV_LEGAL_FAILED);
+  EXPECT_TRUE(mentions(result.diagnostics, "vulkan9"));
+  spirv_legal_release(&result);
+  EXPECT_EQ(spirv_legal_check(nullptr, 0, nullptr, nullptr), SPIRV_LEGAL_FAILED);
+}
+
+} // namespace
+} // namespace spirv_legal::testing
