@@ -12,5 +12,8 @@ function(spirv_legal_link_standalone target)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
                         LINKER:--gc-sections,--as-needed,--exclude-libs=ALL
                         $<$<CONFIG:Release>:LINKER:--strip-debug>)
+    add_custom_command(TARGET ${target} POST_BUILD
+                       COMMAND ${CMAKE_COMMAND} -DBINARY=$<TARGET_FILE:${target}>
+                               -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RemoveRpath.cmake)
   endif()
 endfunction()

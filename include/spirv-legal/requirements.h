@@ -48,7 +48,7 @@ struct Requirements {
   std::vector<std::string> unusedCapabilities, unusedExtensions;
   std::vector<EntryPointResources> entryPoints;
 
-  /// The needed extensions, in the syntax of --spirv-ext.
+  /// The needed extensions that --spirv-ext can name, in its syntax.
   [[nodiscard]] std::string extensionList() const;
 };
 

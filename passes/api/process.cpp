@@ -36,6 +36,7 @@ bool wouldLegalize(const Document &input, const Problems &problems, const Option
            std::ranges::none_of(
                trial.check(options.target, options.disabledWarnings), [&](const Problem &problem) {
                  return isError(problem) && (isForbiddenBFloat16(problem) ||
+                                             problem.diagnostic.rule == "malformed-constant" ||
                                              !before.contains(problem.diagnostic.message));
                });
   } catch (const Error &) {

@@ -1,6 +1,8 @@
 #include "api/validate.h"
 
 #include "formats/spirv_tools.h"
+#include "module/operands.h"
+#include "module/types.h"
 #include "support/text.h"
 
 namespace spirv_legal {
@@ -8,6 +10,29 @@ namespace {
 
 Problem skipped(std::string_view reason) {
   return {Severity::Warning, kNotValidated, concat("validation was skipped: ", reason)};
+}
+
+/// Widening would make these valid, and so hide them from the validator.
+std::vector<Offset> usesThatMixFloatTypes(const Subject &subject) {
+  const Module &module = subject.module;
+  std::vector<Offset> mixed;
+  for (const Requirement &requirement : subject.analysis.requirements) {
+    if (!std::ranges::count(requirement.capabilities, Capability::BFloat16ArithmeticINTEL))
+      continue;
+    for (Offset offset : requirement.uses) {
+      const Instruction use = module.at(offset);
+      bool hasOtherFloat = false;
+      forEachUsedId(module, use, [&](unsigned at) {
+        const Instruction type =
+            scalarOf(module, at == 1 ? module.definition(use[1]) : module.typeOf(use[at]));
+        hasOtherFloat |= type.is(Op::TypeFloat) && !(module.traits(type[1]) & trait::kBFloat16);
+      });
+      if (hasOtherFloat && !(use.isExtInst() && use.as<OpenCLStd>(4) == OpenCLStd::Printf))
+        mixed.push_back(offset);
+    }
+  }
+  std::ranges::sort(mixed);
+  return mixed;
 }
 
 /// Whether a failure to parse may be SPIRV-Tools' shortcoming rather than the module's.
@@ -22,6 +47,10 @@ bool goesBeyondSpirvTools(const Subject &subject) {
 } // namespace
 
 std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment) {
+  if (std::vector<Offset> mixed = usesThatMixFloatTypes(pipeline.subject()); !mixed.empty())
+    return Problem(Severity::Error, kInvalid,
+                   "this instruction mixes bfloat16 with another floating-point type",
+                   pipeline.origins(std::move(mixed)));
   const std::vector<Word> words = pipeline.words();
   const Document copy(bytesOf(words), {});
   const Profile validator =

@@ -1,5 +1,6 @@
 #include "formats/adapter.h"
 
+#include "module/operands.h"
 #include "support/text.h"
 
 #include <cctype>
@@ -9,22 +10,53 @@ namespace {
 
 bool isName(std::string_view token) { return std::isalpha(static_cast<unsigned char>(token[0])); }
 
-/// Looks a name up among the kinds of operand still to come, and queues its parameters.
-std::optional<Word> resolveName(std::string_view name,
-                                std::vector<grammar::OperandSpec> &expected) {
-  for (grammar::OperandSpec spec : expected) {
-    const grammar::Vocabulary &enumerants = grammar::kindInfo(spec.kind).enumerants;
-    if (const grammar::Spelling *spelling = enumerants.find(name)) {
-      std::span<const grammar::OperandSpec> parameters =
-          enumerants.find(spelling->value)->operands();
-      // Parameters come before the operands that follow them.
-      if (expected.size() < 64)
-        expected.insert(expected.begin(), parameters.begin(), parameters.end());
-      return spelling->value;
-    }
+/// The value of an enumeration written as a number, a name, or names joined by '|'.
+std::optional<Word> enumValue(const grammar::KindInfo &kind, std::string_view token) {
+  if (std::optional<Word> number = parseWord(token.substr(token.starts_with('!') ? 1 : 0)))
+    return number;
+  Word value = 0;
+  for (std::string_view name : split(token, '|')) {
+    const grammar::Spelling *spelling = kind.enumerants.find(name);
+    if (!spelling)
+      return std::nullopt;
+    value |= spelling->value;
   }
-  return std::nullopt;
+  return value;
 }
+
+/// Follows the grammar through an instruction's operands, one token at a time.
+class ExpectedOperands {
+public:
+  explicit ExpectedOperands(const grammar::Entry &opcode) { expectNext(&opcode); }
+
+  /// `entry`'s operands come before whatever was expected.
+  void expectNext(const grammar::Entry *entry) {
+    if (entry)
+      stack_.insert(stack_.end(), entry->operands().rbegin(), entry->operands().rend());
+  }
+
+  OperandKind take() {
+    if (!stack_.empty() && stack_.back().kind == OperandKind::IdResult)
+      stack_.pop_back();
+    if (stack_.empty())
+      return OperandKind::IdRef;
+    const grammar::OperandSpec next = stack_.back();
+    if (next.quantifier != grammar::Quantifier::Repeated)
+      stack_.pop_back();
+    return next.kind;
+  }
+
+  void expectParameters(const grammar::KindInfo &kind, Word value) {
+    std::vector<const grammar::Entry *> enumerants;
+    forEachEnumerant(kind, value,
+                     [&](Word one) { enumerants.push_back(kind.enumerants.find(one)); });
+    for (; !enumerants.empty(); enumerants.pop_back())
+      expectNext(enumerants.back());
+  }
+
+private:
+  std::vector<grammar::OperandSpec> stack_;
+};
 
 } // namespace
 
@@ -77,19 +109,20 @@ void AssemblerAdapter::adapt(Tokens statement) {
       typesWithBitConstants_.contains(operands[0]) && parseNumber<Word>(operands[1]))
     respell(operands[1], concat("!", operands[1]));
 
-  if (std::ranges::any_of(instruction, [&](auto token) { return isUnofficial(token); })) {
-    if (const grammar::Spelling *spelling = grammar::opcodes().find(opcode)) {
-      const grammar::Entry &entry = *grammar::opcodes().find(spelling->value);
-      if (entry.unofficial)
-        writeAsUnknown(entry, statement, operands);
-      else if (spelling->unofficial)
-        respell(opcode, entry.name());
-      adaptNames(entry, operands);
-    }
-  } else if (dialect_ == Dialect::Llc) {
-    for (std::string_view token : operands)
-      adaptLlcString(token);
-  }
+  // llc writes some enumerants as numbers, and strings in its own way.
+  auto needsAdapting = [&](std::string_view token) {
+    return isName(token) ? isUnofficial(token) : dialect_ == Dialect::Llc && token[0] != '%';
+  };
+  const grammar::Spelling *spelling =
+      std::ranges::any_of(instruction, needsAdapting) ? grammar::opcodes().find(opcode) : nullptr;
+  if (!spelling)
+    return;
+  const grammar::Entry &entry = *grammar::opcodes().find(spelling->value);
+  if (entry.unofficial)
+    writeAsUnknown(entry, statement, operands);
+  else if (spelling->unofficial)
+    respell(opcode, entry.name());
+  adaptOperands(entry, operands);
 }
 
 void AssemblerAdapter::adaptFloatType(Tokens statement, Tokens operands) {
@@ -106,7 +139,11 @@ void AssemblerAdapter::adaptFloatType(Tokens statement, Tokens operands) {
     typesWithBitConstants_.insert(statement[0]);
 }
 
-void AssemblerAdapter::adaptLlcString(std::string_view token) {
+void AssemblerAdapter::adaptLlcLiteral(OperandKind kind, std::string_view token) {
+  // A 64-bit case has a sign, though the selector's type has none.
+  if (kind == OperandKind::PairLiteralIntegerIdRef && token.starts_with('-'))
+    respell(token,
+            concat(static_cast<std::uint64_t>(parseNumber<std::int64_t>(token).value_or(0))));
   if (!token.starts_with('"') || token.find('\\') == std::string_view::npos)
     return;
   std::string escaped;
@@ -136,21 +173,27 @@ void AssemblerAdapter::writeAsUnknown(const grammar::Entry &opcode, Tokens state
   }
 }
 
-void AssemblerAdapter::adaptNames(const grammar::Entry &opcode, Tokens operands) {
+void AssemblerAdapter::adaptOperands(const grammar::Entry &opcode, Tokens operands) {
   // After one raw word spirv-as takes no more names, so all the later ones become numbers too.
   bool isRaw = opcode.unofficial;
-  std::vector<grammar::OperandSpec> expected(opcode.operands().begin(), opcode.operands().end());
+  const bool isLlc = dialect_ == Dialect::Llc;
+  ExpectedOperands expected(opcode);
   for (std::string_view token : operands) {
-    if (!isName(token))
-      continue;
-    std::optional<Word> value = 0;
-    for (std::string_view name : split(token, '|')) {
-      std::optional<Word> part = resolveName(name, expected);
-      value = value && part ? std::optional(*value | *part) : std::nullopt;
+    const OperandKind kind = expected.take();
+    const grammar::KindInfo &info = grammar::kindInfo(kind);
+    if (const std::optional<Word> value = info.isEnum() ? enumValue(info, token) : std::nullopt) {
+      isRaw = isRaw || isUnofficial(token) || (isLlc && parseWord(token));
+      if (isRaw)
+        respell(token, concat("!", *value));
+      expected.expectParameters(info, *value);
+    } else if (kind == OperandKind::LiteralExtInstInteger) {
+      // Only OpenCL.std has instructions that take an enumerant.
+      const grammar::Vocabulary &set = grammar::instructionsOf(InstructionSet::OpenCLStd);
+      if (const grammar::Spelling *instruction = set.find(token))
+        expected.expectNext(set.find(instruction->value));
+    } else if (isLlc) {
+      adaptLlcLiteral(kind, token);
     }
-    isRaw = isRaw || isUnofficial(token);
-    if (isRaw && value)
-      respell(token, concat("!", *value));
   }
 }
 

@@ -22,8 +22,8 @@ private:
 
   void respell(std::string_view token, std::string_view spelling);
   void adaptFloatType(Tokens statement, Tokens operands);
-  void adaptLlcString(std::string_view token);
-  void adaptNames(const grammar::Entry &opcode, Tokens operands);
+  void adaptLlcLiteral(OperandKind kind, std::string_view token);
+  void adaptOperands(const grammar::Entry &opcode, Tokens operands);
   void writeAsUnknown(const grammar::Entry &opcode, Tokens statement, Tokens operands);
   [[nodiscard]] bool isUnofficial(std::string_view token) const;
 

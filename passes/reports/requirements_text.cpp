@@ -1,3 +1,4 @@
+#include "grammar/grammar.h"
 #include "reports/wording.h"
 
 namespace spirv_legal {
@@ -51,7 +52,7 @@ std::vector<std::string> linesFor(std::string_view input, const Requirements &re
 std::string Requirements::extensionList() const {
   std::vector<std::string> items;
   for (const NeededDeclaration &need : needs)
-    if (need.isExtension)
+    if (need.isExtension && grammar::findExtension(need.name))
       items.push_back("+" + need.name);
   return join(items, ",");
 }

@@ -187,8 +187,9 @@ bool isOrCovers(const Profile &family, std::string_view name) {
 }
 
 std::string whyNotServed(const Profile &code, const Profile &device) {
-  const bool wantsAnyAmd = device.name == kAmdWildcard && code.vendor == "amd";
-  if ((!isOrCovers(code, device.name) && !wantsAnyAmd) || code.os != device.os)
+  const bool hasWildcard =
+      (device.name == kAmdWildcard || code.name == kAmdWildcard) && code.vendor == device.vendor;
+  if ((!isOrCovers(code, device.name) && !hasWildcard) || code.os != device.os)
     return concat("it is built for ", code.id(), ", which doesn't serve ", device.id());
   for (const auto &[feature, setting] : code.settings) {
     auto actual = device.settings.find(feature);

@@ -16,6 +16,9 @@ using Arguments = std::array<Bits, 3>;
 
 constexpr std::size_t kSeededInputs = std::size_t{1} << 20;
 constexpr unsigned char kUnwritten = 0xA5;
+// The type and nothing else.
+constexpr const char *kWiden = "--spirv-ext=+SPV_KHR_bfloat16 "
+                               "--spirv-legal-target=bmg:SPV_KHR_bfloat16+:BFloat16DotProductKHR-";
 constexpr Bits kSign = 0x8000;
 constexpr Bits kSpecials[] = {0x0000, 0x0001, 0x0002, 0x007F, 0x0080, 0x0081, 0x1F80,
                               0x3F00, 0x3F7F, 0x3F80, 0x3F81, 0x3FC0, 0x4000, 0x5F80,
@@ -116,9 +119,10 @@ TEST_P(Execution, MatchesTheReference) {
   for (const auto &[a, b, c] : inputs)
     expected.push_back(operation.reference(a, b, c));
 
-  for (const std::string flags : {"--spirv-ext=+SPV_KHR_bfloat16", ""})
+  for (const std::string flags : {kWiden, ""})
     for (unsigned lanes : {1, 4}) {
-      if (lanes > 1 && (operation.isScalarOnly || (operation.isConversion && !flags.empty())))
+      if ((lanes > 1 && operation.isScalarOnly) ||
+          (flags == kWiden && lanes > operation.mostWidenedLanes))
         continue;
       const std::vector<Bits> actual = run(operation, inputs, lanes, flags);
       std::ostringstream examples;

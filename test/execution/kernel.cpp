@@ -44,13 +44,16 @@ std::string mangle(const std::string &type, const std::string &pointee) {
   throw std::runtime_error("no mangling for " + type);
 }
 
-/// Gives each call of @ocl.NAME or @spirv.NAME the mangled name that the backend knows.
+/// Gives each call of @ocl.NAME, @spirv.NAME or @cl.NAME the mangled name that the backend knows.
 std::string resolveBuiltIns(const std::string &code, const std::string &values,
                             const std::string &integers, std::set<std::string> &declarations) {
-  const std::regex call(R"(call (<\d+ x \w+>|\w+) @(ocl|spirv)\.(\w+)\((.*)\))");
+  const std::regex call(R"(call (<\d+ x \w+>|\w+) @(ocl|spirv|cl)\.(\w+)\((.*)\))");
   const std::regex argument(R"((?:^|, )(<\d+ x \w+>|ptr addrspace\(1\)|\w+) (<[^>]*>|[^,]*))");
   return replaceEach(code, call, [&](const std::smatch &match) {
-    const std::string name = (match[2] == "ocl" ? "__spirv_ocl_" : "__spirv_") + match[3].str();
+    const std::string name = (match[2] == "ocl"  ? "__spirv_ocl_"
+                              : match[2] == "cl" ? ""
+                                                 : "__spirv_") +
+                             match[3].str();
     std::string symbol = "@_Z" + std::to_string(name.size()) + name;
     std::string parameters;
     replaceEach(match[4], argument, [&](const std::smatch &found) {

@@ -244,7 +244,23 @@ void addConversions(Table &table) {
                                 : 0;
                    })});
   for (std::size_t i = first; i < table.size(); ++i)
-    table[i].isConversion = true;
+    table[i].mostWidenedLanes = 1;
+
+  // Decoration 39 is FPRoundingMode.
+  for (auto [number, mode] : {std::pair("1", APFloat::rmTowardZero),
+                              {"2", APFloat::rmTowardPositive},
+                              {"3", APFloat::rmTowardNegative}})
+    table.push_back(
+        {.name = std::string("fptrunc_mode_") + number,
+         .signature = "bf",
+         .code = std::string("%r = fptrunc $f %a to $b, !spirv.Decorations !{!{i32 39, i32 ") +
+                 number + "}}",
+         .accuracy = Exact,
+         .reference = padded([mode](Bits a) {
+           return bitsOf(
+               converted({APFloat::IEEEsingle(), llvm::APInt(32, a)}, APFloat::BFloat(), mode));
+         }),
+         .mostWidenedLanes = 0});
 }
 
 double sinPi(double x) {
@@ -337,7 +353,7 @@ void addFormulas(Table &table) {
       "store bfloat %a, ptr addrspace(1) %p\n%o = getelementptr bfloat, ptr addrspace(1) %p, i64 "
       "1\n"
       "call void @ocl.vstoren(<2 x bfloat> %u, i64 0, ptr addrspace(1) %o)\n"
-      "%v = call <3 x bfloat> @ocl.vloadn_RDF16b3(i64 0, ptr addrspace(1) %p, i32 3)\n"
+      "%v = call <3 x bfloat> @cl.vload3(i64 0, ptr addrspace(1) %p)\n"
       "%v0 = extractelement <3 x bfloat> %v, i32 0\n%v2 = extractelement <3 x bfloat> %v, i32 2\n"
       "%r = fdiv bfloat %v0, %v2",
       [](Bits a, Bits b) { return bitsOf(bf(a) / bf(b)); });

@@ -36,8 +36,8 @@ struct Operation {
   bool needsTameInputs = false;
   /// It reads whole vectors, so it has a form only with one lane for each argument.
   bool isScalarOnly = false;
-  /// Widening leaves it as it is, and PoCL has no such conversion of vectors.
-  bool isConversion = false;
+  /// Widening leaves a conversion as it is, and PoCL has none with a rounding mode or of vectors.
+  unsigned mostWidenedLanes = 4;
 };
 
 inline std::ostream &operator<<(std::ostream &out, const Operation &operation) {

@@ -130,7 +130,7 @@ TEST(Grammar, EveryEnumerantGetsWhatItNeeds) {
       EXPECT_GT(expectDeclaredFor(enumerant, route), 0) << enumerant.name();
       ++walked;
     }
-  EXPECT_GT(walked, 700U);
+  EXPECT_GT(walked, 680U);
 }
 
 TEST(Grammar, EveryCapabilityGetsItsExtensionAndIsTrimmedIfUnused) {

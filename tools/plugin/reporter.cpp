@@ -44,7 +44,7 @@ bool isLlc() { return llvm::cl::getRegisteredOptions().contains("filetype"); }
 
 void onFatalError(void *reporter, const char *reason, bool wantsCrashReport) {
   const bool lacksExtension =
-      llvm::StringRef(reason).contains("SPV_") ||
+      llvm::StringRef(reason).contains("SPV_") || llvm::StringRef(reason).contains("extension") ||
       llvm::StringRef(reason).contains("Unable to meet SPIR-V requirements");
   if (lacksExtension)
     static_cast<const Reporter *>(reporter)->report(Severity::Error,

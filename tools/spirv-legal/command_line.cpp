@@ -202,6 +202,9 @@ std::vector<std::string> reversedArguments(int argc, const char *const *argv) {
       arguments.emplace_back("--spirv-ext=,");
     else if (argument.starts_with("--") && argument.find('=') == argument.size() - 1)
       throw Error(std::string(argument) + " needs a value");
+    else if (argument.empty() && std::string_view(argv[i - 1]) != "--spirv-ext")
+      throw Error(std::string(argv[i - 1]) +
+                  " needs a value, but is followed by an empty argument");
     else
       arguments.emplace_back(argument);
   }

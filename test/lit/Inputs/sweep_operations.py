@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 
 PLUGIN, GRAMMAR_DIR, LANES = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
-INTEGER_ONLY = re.compile(r"[su]_|clz|ctz|rotate|popcount|.*_half|printf")
+NOT_BY_THIS_NAME = re.compile(r"[su]_|clz|ctz|rotate|popcount|.*_half|printf|vloadn")
 # The result, then the operands, where they are not all F. *X is a pointer to X; z is size_t.
 SIGNATURES = {
     **dict.fromkeys(["fract", "modf", "sincos"], "F F *F"),
@@ -29,7 +29,6 @@ SIGNATURES = {
     "shuffle": "F F I",
     "shuffle2": "F F F I",
     "vstoren": "v F z *f",
-    "vloadn": "F z *f #lanes",
     "prefetch": "v *F z",
 }
 CALLS = {
@@ -44,6 +43,7 @@ CALLS = {
     "__spirv_GroupNonUniformBroadcastFirst": "F #3 F",
     "__spirv_GroupNonUniformAllEqual": "b #3 F",
     "__spirv_GroupBroadcast": "F #2 F #0",
+    f"vload{LANES}": "F z *f",
     "__spirv_Dot": "f F F",
     "__spirv_FMod": "F F F",
     "__spirv_VectorTimesScalar": "F F f",
@@ -95,7 +95,7 @@ def spell(letter, real):
 
 
 def function(name, signature, real):
-    result, *operands = signature.replace("#lanes", f"#{LANES}").split()
+    result, *operands = signature.split()
     result = spell(result, real)[0]
     types = [spell(letter, real)[0] for letter in operands]
     arguments = ", ".join(
@@ -105,8 +105,7 @@ def function(name, signature, real):
     declaration, code = "", re.sub(r"\$(.)", lambda match: spell(match[1], real)[0], name)
     if name.startswith("llvm."):
         code = f"call {result} @{name}({arguments})"
-    elif name.startswith("__spirv"):
-        name += f"_R{real}{LANES}" if name.endswith("vloadn") else ""
+    elif " " not in name:
         symbol = f"@_Z{len(name)}{name}" + "".join(spell(letter, real)[1] for letter in operands)
         declaration = f"declare spir_func {result} {symbol}({', '.join(types)})\n"
         code = f"call spir_func {result} {symbol}({arguments})"
@@ -118,6 +117,8 @@ def complaint(ir, *flags):
     llc = ["llc", "-mtriple=spirv64-unknown-unknown", "-filetype=obj", *flags]
     result = subprocess.run(llc, input=ir.encode(), capture_output=True, check=False)
     if result.returncode == 0:
+        if b"_Z" in result.stdout:
+            return "llc left it as a call"
         if flags and b"SPV_KHR_bfloat16" in result.stdout and "KHR_bfloat16" not in flags[-1]:
             return "the type is still there"
         result = subprocess.run("spirv-val", input=result.stdout, capture_output=True, check=False)
@@ -127,7 +128,7 @@ def complaint(ir, *flags):
 def operations():
     grammar = json.loads((GRAMMAR_DIR / "extinst.opencl.std.100.grammar.json").read_text())
     for entry in grammar["instructions"]:
-        if not INTEGER_ONLY.match(name := entry["opname"]):
+        if not NOT_BY_THIS_NAME.match(name := entry["opname"]):
             yield f"__spirv_ocl_{name}", SIGNATURES.get(name, "F" + " F" * len(entry["operands"]))
     yield from CALLS.items()
     for signature, names in INTRINSICS.items():

@@ -1,0 +1,42 @@
+"""Every environment that spirv-val names must allow the same versions and core capabilities."""
+
+import json
+import re
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+
+def output(*command, data=b""):
+    result = subprocess.run(command, input=data, capture_output=True, check=False)
+    return (result.stdout + result.stderr).decode()
+
+
+def complaint(environment, minor, capability):
+    # ImageBasic brings several capabilities with it in OpenCL.
+    declared = [13, capability] if "opencl" in environment else [capability]
+    words = [0x07230203, 0x10000 | minor << 8, 0, 1, 0]
+    words += [word for one in declared for word in (0x20011, one)] + [0x3000E, 0, 1]
+    module = struct.pack(f"<{len(words)}I", *words)
+    return output("spirv-val", "--target-env", environment, data=module)
+
+
+grammar = json.loads((Path(sys.argv[1]) / "spirv.core.grammar.json").read_text())
+capabilities = next(k for k in grammar["operand_kinds"] if k["kind"] == "Capability")["enumerants"]
+names = re.findall(r"[\w.]+", re.search(r"\{(vulkan.*?)\}", output("spirv-val", "-h"), re.S)[1])
+assert len(names) > 20
+differences = []
+for name in names:
+    printed = output("spirv-legal", "--print-target", "--format=json", "--target-env", name)
+    target = json.loads(printed)["targets"][0]
+    minor = int(target["limits"]["spirvVersion"][2])
+    assert "binary version" not in complaint(name, minor, 1), name
+    assert minor == 6 or "binary version" in complaint(name, minor + 1, 1), name
+    for entry in capabilities if re.fullmatch(r"vulkan...|opencl.*", name) else []:
+        if entry["version"] > f"1.{minor}" or "extensions" in entry:
+            continue
+        ours = target["capabilities"].get(entry["enumerant"], target["otherCapabilities"])
+        if (ours == "supported") == ("not allowed by" in complaint(name, minor, entry["value"])):
+            differences.append(f"{name}: {entry['enumerant']} is {ours}")
+sys.exit("\n".join(differences) or 0)

@@ -1,0 +1,11 @@
+; llc 22 tests a bfloat with half's masks. The plugin mends that in every mode.
+; RUN: llc %{type-only} %s -o - | grep 'OpConstant %%[0-9]* 31744$'
+; RUN: for mode in '' --spirv-legal-check-only --spirv-legal-legalize; do \
+; RUN:   %{llc} %{type-only} $mode %s -o - | FileCheck %s --implicit-check-not=31744 || exit 1; done
+; CHECK: OpConstant %[[#]] 2139095040
+target triple = "spirv64-unknown-unknown"
+
+define spir_func i1 @is_nan(bfloat %x) {
+  %r = call i1 @llvm.is.fpclass.bf16(bfloat %x, i32 3)
+  ret i1 %r
+}
