@@ -208,7 +208,7 @@ def bench_plugin(space: Workspace, plugin: Path) -> None:
     large = space.file("kernels.bc", lambda: inputs.kernels_ir(100))
     for name, source, goal in [
         ("100 kernels", large, 1.05),
-        ("a tiny input", inputs.ROOT / "examples/fabs.ll", 1.1),
+        ("a tiny input", inputs.ROOT / "examples/plugin/fabs.ll", 1.1),
     ]:
         for file_type in ["obj", "asm"]:
             llc: Command = [

@@ -43,10 +43,12 @@ configure() {
   local options=(-G Ninja -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_MAKE_PROGRAM="$toolchain/bin/ninja"
     -DCMAKE_C_COMPILER="$toolchain/bin/$triple-gcc" -DCMAKE_CXX_COMPILER="$toolchain/bin/$triple-g++"
     -DPython3_EXECUTABLE="$toolchain/bin/python" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    -DCMAKE_COMPILE_WARNING_AS_ERROR="${CI:+ON}" -DSPIRV_LEGAL_BUILD_TESTS=ON
+    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DSPIRV_LEGAL_BUILD_TESTS=ON
     -DSPIRV_LEGAL_OPENCL_PREFIX="$(prefix_of opencl)" -DSPIRV_LEGAL_JUDGE_PREFIX="$(prefix_of judges)" "$@")
   [[ $(cat "$folder/.options" 2>/dev/null) == "$root ${options[*]}" ]] && return
-  "$toolchain/bin/cmake" --fresh -S "$root" -B "$folder" --log-level=WARNING "${options[@]}" >&2
+  "$toolchain/bin/cmake" --fresh -S "$root" -B "$folder" --log-level=WARNING -Wno-unused-cli \
+    "${options[@]}" >&2
+  ln -sfn "$toolchain" "$folder/toolchain"
   echo "$root ${options[*]}" >"$folder/.options"
 }
 
@@ -54,7 +56,8 @@ configure() {
 build() {
   local folder=$root/$1
   shift
-  "$toolchain/bin/ninja" -C "$folder" -j "$(nproc)" "$@" </dev/null |
+  # The lock lets two of these scripts stand in one pipeline.
+  flock "$folder" "$toolchain/bin/ninja" -C "$folder" -j "$(nproc)" "$@" </dev/null |
     { grep --line-buffered -v -e '^ninja: no work' -e '^ninja: Entering' -e 'Re-checking globbed' || true; } >&2
 }
 

@@ -54,7 +54,8 @@ void addAdvice(Problems &problems, const Document &input, const Options &options
     diagnostic.legalizable = suggestsLegalize && isForbiddenBFloat16(problem);
     if (diagnostic.legalizable)
       diagnostic.notes.emplace_back("--legalize rewrites the module so that it needs none of this");
-    if (versionIsAssumed && diagnostic.rule == kTargetVersion.name)
+    if (versionIsAssumed &&
+        (diagnostic.rule == kTargetVersion.name || diagnostic.rule == "removed"))
       diagnostic.notes.emplace_back(
           "the assembly states no version; give its real one with --input-version");
   }

@@ -68,7 +68,7 @@ AssemblerAdapter::AssemblerAdapter(std::string_view text, Dialect dialect)
         unofficialNames_.insert(spelling.name());
   };
   collect(grammar::opcodes());
-  for (const grammar::KindInfo &kind : grammar::kinds())
+  for (const grammar::KindInfo &kind : grammar::kAllKinds)
     collect(kind.enumerants);
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <array>
 #include <functional>
 
 namespace spirv_legal::grammar {
@@ -15,6 +16,16 @@ struct SetInfo {
 #include "grammar/tables.inc"
 
 constexpr std::uint8_t kNever = 255;
+
+/// Each capability's place in kEntries, by number; 0 for none.
+constexpr auto kCapabilityEntries = [] {
+  constexpr Run kRun =
+      kKinds[static_cast<std::size_t>(OperandKind::Capability)].enumerants.entryRun;
+  std::array<std::uint16_t, kEntries[kRun.first + kRun.count - 1].value + 1> places{};
+  for (unsigned place = kRun.first; place < kRun.first + kRun.count + 0U; ++place)
+    places[kEntries[place].value] = place;
+  return places;
+}();
 
 template <typename Row> std::span<const Row> rows(const Row *table, Run run) {
   return {table + run.first, run.count};
@@ -35,9 +46,11 @@ const Row *findSorted(std::span<const Row> sorted, Key key, Projection projectio
 } // namespace
 
 constinit const std::span<const OpcodeShape> kOpcodeShapes = kShapes;
+constinit const std::span<const Entry> kAllEntries = kEntries;
+constinit const std::span<const OperandSpec> kAllOperands = kOperands;
+constinit const std::span<const KindInfo> kAllKinds = kKinds;
 
 std::string_view Entry::name() const { return text(nameRun); }
-std::span<const OperandSpec> Entry::operands() const { return rows(kOperands, operandRun); }
 std::span<const Capability> Entry::capabilities() const {
   return rows(kCapabilities, capabilityRun);
 }
@@ -49,7 +62,6 @@ std::vector<std::string_view> Entry::extensions() const {
 }
 std::optional<Version> Entry::coreSince() const { return versionOf(firstMinor); }
 std::optional<Version> Entry::lastVersion() const { return versionOf(lastMinor); }
-std::size_t Entry::index() const { return this - kEntries; }
 
 std::string_view Spelling::name() const { return text(nameRun); }
 
@@ -72,20 +84,15 @@ std::span<const OperandSpec> KindInfo::bases() const { return rows(kOperands, ba
 
 std::string_view ExtensionInfo::name() const { return text(nameRun); }
 
-std::size_t entryCount() { return std::size(kEntries); }
 const Vocabulary &opcodes() { return kOpcodes; }
 
-const Entry *find(Op op) {
-  OpcodeShape shape = shapeOf(op);
-  return shape.leastWords ? &kEntries[shape.entry] : nullptr;
-}
-
 const Entry *find(Capability capability) {
-  return capabilities().find(static_cast<std::uint32_t>(capability));
+  const auto value = static_cast<std::size_t>(capability);
+  return value < std::size(kCapabilityEntries) && kCapabilityEntries[value]
+             ? &kEntries[kCapabilityEntries[value]]
+             : nullptr;
 }
 
-std::span<const KindInfo> kinds() { return kKinds; }
-const KindInfo &kindInfo(OperandKind kind) { return kKinds[static_cast<std::size_t>(kind)]; }
 const Vocabulary &capabilities() { return kindInfo(OperandKind::Capability).enumerants; }
 
 InstructionSet instructionSetNamed(std::string_view importName) {

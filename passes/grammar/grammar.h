@@ -50,7 +50,7 @@ struct Entry {
   [[nodiscard]] std::optional<Version> coreSince() const;
   [[nodiscard]] std::optional<Version> lastVersion() const;
   [[nodiscard]] bool isCoreIn(Version version) const { return firstMinor <= version.minor; }
-  /// A number below entryCount(), for tables indexed by entry.
+  /// Its place in kAllEntries, for tables indexed by entry.
   [[nodiscard]] std::size_t index() const;
 };
 
@@ -109,18 +109,30 @@ struct OpcodeShape {
 
 /// Indexed by opcode. The last row stands for every higher opcode.
 extern const std::span<const OpcodeShape> kOpcodeShapes;
+// The tables behind the accessors that run for each operand, which are worth inlining.
+extern const std::span<const Entry> kAllEntries;
+extern const std::span<const OperandSpec> kAllOperands;
+extern const std::span<const KindInfo> kAllKinds;
 
 inline std::size_t shapeIndex(Op op) {
   return std::min(static_cast<std::size_t>(op), kOpcodeShapes.size() - 1);
 }
 inline OpcodeShape shapeOf(Op op) { return kOpcodeShapes[shapeIndex(op)]; }
 
-std::size_t entryCount();
+inline std::span<const OperandSpec> Entry::operands() const {
+  return {kAllOperands.data() + operandRun.first, operandRun.count};
+}
+inline std::size_t Entry::index() const { return this - kAllEntries.data(); }
+
 const Vocabulary &opcodes();
-const Entry *find(Op op);
+inline const Entry *find(Op op) {
+  const OpcodeShape shape = shapeOf(op);
+  return shape.leastWords ? &kAllEntries[shape.entry] : nullptr;
+}
 const Entry *find(Capability capability);
-std::span<const KindInfo> kinds();
-const KindInfo &kindInfo(OperandKind kind);
+inline const KindInfo &kindInfo(OperandKind kind) {
+  return kAllKinds[static_cast<std::size_t>(kind)];
+}
 const Vocabulary &capabilities();
 
 InstructionSet instructionSetNamed(std::string_view importName);
@@ -131,7 +143,7 @@ bool isAnnotationSet(InstructionSet set);
 
 template <typename Visit> void forEachVocabulary(const Visit &visit) {
   visit(opcodes());
-  for (const KindInfo &kind : kinds())
+  for (const KindInfo &kind : kAllKinds)
     visit(kind.enumerants);
   for (unsigned set = 0; set < static_cast<unsigned>(InstructionSet::Unknown); ++set)
     visit(instructionsOf(static_cast<InstructionSet>(set)));

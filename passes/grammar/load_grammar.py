@@ -67,7 +67,8 @@ class Grammar:
 def read_operand(raw: Json, is_parameter: bool) -> Operand:
     kind = raw["kind"]
     # Only memory scopes can need VulkanMemoryModelDeviceScope, so they get a kind of their own.
-    if kind == "IdScope" and (is_parameter or raw.get("name", "").strip("'") == "Memory"):
+    name = raw.get("name", "").strip("'")
+    if kind == "IdScope" and (name == "Memory" or (is_parameter and name != "Execution")):
         kind = "IdMemoryScope"
     return Operand(kind, raw.get("quantifier", ""))
 

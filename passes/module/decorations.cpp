@@ -23,7 +23,7 @@ std::vector<Decorated> findDecorated(const Module &module, Decoration wanted) {
         found.push_back({group->second, instruction[at],
                          onMembers ? std::optional(instruction[at + 1]) : std::nullopt,
                          group->second[3]});
-    } else if (instruction.opClass() == OpClass::TypeDeclaration) {
+    } else if (Op::TypeVoid <= instruction.op() && instruction.op() <= Op::TypeForwardPointer) {
       break;
     }
   }

@@ -30,14 +30,27 @@ Traits traitsOfFloat(Instruction type) {
   }
 }
 
-/// The opcodes that record() may want: a range of the early ones, and all the late ones.
-constexpr auto kIsRecorded = [] {
-  std::array<bool, toWord(Op::TypeUntypedPointerKHR) + 1> table{};
-  std::fill(&table[toWord(Op::Extension)], &table[toWord(Op::ConstantTrue)], true);
-  table[toWord(Op::ExtInst)] = false;
-  table[toWord(Op::Function)] = table[toWord(Op::FunctionEnd)] = table.back() = true;
-  return table;
-}();
+constexpr Word kEarlyOpcodes = 512;
+
+struct RoutineShape {
+  /// More than any instruction has, for an opcode that is unknown or that record() wants.
+  std::uint32_t leastWords = 0x10000;
+  std::uint32_t resultAt = 0;
+};
+
+std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
+  std::array<RoutineShape, kEarlyOpcodes> shapes;
+  for (Word value = 0; value < kEarlyOpcodes; ++value) {
+    const auto op = static_cast<Op>(value);
+    const grammar::OpcodeShape shape = grammar::shapeOf(op);
+    const bool isRecorded =
+        (Op::Extension <= op && op <= Op::TypeForwardPointer && op != Op::ExtInst) ||
+        op == Op::Function || op == Op::FunctionEnd;
+    if (shape.leastWords && !isRecorded)
+      shapes[value] = {shape.leastWords, shape.resultAt};
+  }
+  return shapes;
+}
 
 [[noreturn]] void refuseWordCount(Instruction instruction, Offset offset, std::size_t wordsLeft) {
   std::string name = grammar::nameOf(instruction.op());
@@ -78,41 +91,53 @@ void Module::checkHeader() const {
 }
 
 void Module::scan() {
+  // Locals, because a store to the traits could alias any member.
   const Word *const words = words_.data();
   const std::size_t end = words_.size();
-  // Locals, because a store to the traits could alias any member.
-  const std::span<const grammar::OpcodeShape> shapes = grammar::kOpcodeShapes;
   Offset *definitions = definitions_.data();
   Traits *traits = traits_.data();
   std::size_t capacity = definitions_.size();
+  static const std::array<RoutineShape, kEarlyOpcodes> kShapes = routineShapes();
 
-  for (std::size_t offset = kHeaderWords; offset < end;) {
+  for (std::size_t offset = kHeaderWords, size = 0; offset < end; offset += size) {
     const Word first = words[offset];
-    const std::size_t size = first >> 16;
-    const auto op = static_cast<Op>(first);
-    const grammar::OpcodeShape &shape =
-        shapes[std::min<std::size_t>(toWord(op), shapes.size() - 1)];
-    if (size - 1 >= end - offset || size < shape.leastWords) [[unlikely]]
-      refuseWordCount(Instruction(words + offset), offset, end - offset);
-
-    const unsigned resultAt = shape.resultAt;
-    if (resultAt) {
-      const Id id = words[offset + resultAt];
+    size = first >> 16;
+    // Nearly every instruction is routine: early, well formed, and with at most a new id to note.
+    const RoutineShape &shape = kShapes[first % kEarlyOpcodes];
+    if (!(first & 0xFFFF & -kEarlyOpcodes) && size >= shape.leastWords && offset + size <= end)
+        [[likely]] {
+      if (!shape.resultAt)
+        continue;
+      const Id id = words[offset + shape.resultAt];
       // Without a result type this is the id itself, which has no traits yet.
       const Id type = words[offset + 1];
-      if (id - 1 >= capacity - 1 || definitions[id]) [[unlikely]] {
-        makeRoomFor(id, offset);
-        definitions = definitions_.data();
-        traits = traits_.data();
-        capacity = definitions_.size();
+      if (id && std::max(id, type) < capacity && !definitions[id]) [[likely]] {
+        definitions[id] = offset;
+        traits[id] = traits[type];
+        continue;
       }
-      definitions[id] = offset;
-      traits[id] = traits[type < capacity ? type : 0];
     }
-    if (kIsRecorded[std::min<std::size_t>(toWord(op), kIsRecorded.size() - 1)]) [[unlikely]]
-      record(Instruction(words + offset));
-    offset += size;
+    scanWithCare(offset);
+    definitions = definitions_.data();
+    traits = traits_.data();
+    capacity = definitions_.size();
   }
+}
+
+[[gnu::noinline]] void Module::scanWithCare(Offset offset) {
+  const Instruction instruction = at(offset);
+  const std::size_t wordsLeft = words_.size() - offset;
+  const grammar::OpcodeShape shape = grammar::shapeOf(instruction.op());
+  if (instruction.size() == 0 || instruction.size() > wordsLeft ||
+      instruction.size() < shape.leastWords)
+    refuseWordCount(instruction, offset, wordsLeft);
+  if (shape.resultAt) {
+    const Id id = instruction.result();
+    makeRoomFor(id, offset);
+    definitions_[id] = offset;
+    traits_[id] = traits(instruction.resultType());
+  }
+  record(instruction);
 }
 
 void Module::makeRoomFor(Id id, Offset offset) {
@@ -120,11 +145,13 @@ void Module::makeRoomFor(Id id, Offset offset) {
     fail("the result id ", id, " at word ", offset, " is outside the id bound ", bound());
   if (definition(id))
     fail("the id ", id, " is defined twice, at words ", definitions_[id], " and ", offset);
-  definitions_.resize(std::min(bound(), 2 * id));
-  traits_.resize(definitions_.size());
+  if (id >= definitions_.size()) {
+    definitions_.resize(std::min(bound(), 2 * id));
+    traits_.resize(definitions_.size());
+  }
 }
 
-[[gnu::noinline]] void Module::record(Instruction instruction) {
+void Module::record(Instruction instruction) {
   switch (instruction.op()) {
   case Op::Capability:
     declarations_.capabilities.insert(instruction.as<Capability>(1));

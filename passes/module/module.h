@@ -94,6 +94,7 @@ private:
 
   void checkHeader() const;
   void scan();
+  void scanWithCare(Offset offset);
   void makeRoomFor(Id id, Offset offset);
   void record(Instruction instruction);
   void recordType(Instruction type, std::span<const Word> parts, Traits own);

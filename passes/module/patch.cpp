@@ -42,8 +42,11 @@ Id Patch::newId() {
 }
 
 void Patch::finish() {
-  std::ranges::stable_sort(edits_, {},
-                           [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); });
+  auto place = [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); };
+  // Most edits come in order, with a few for earlier places after them.
+  const auto unsorted = std::ranges::is_sorted_until(edits_, {}, place);
+  std::ranges::stable_sort(unsorted, edits_.end(), {}, place);
+  std::ranges::inplace_merge(edits_, unsorted, {}, place);
 }
 
 std::vector<Word> Patch::applied(const Module &module) const {

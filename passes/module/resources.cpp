@@ -8,6 +8,14 @@
 namespace spirv_legal {
 namespace {
 
+bool takesWorkGroupPointer(const Module &module, Id function) {
+  const Instruction type = module.definition(module.definition(function)[4]);
+  return std::ranges::any_of(type.wordsFrom(3), [&](Id parameter) {
+    const Instruction pointer = module.definition(parameter);
+    return isPointer(pointer) && pointer.as<StorageClass>(2) == StorageClass::Workgroup;
+  });
+}
+
 /// Which functions and globals lead to work-group variables.
 class WorkGroupMemory {
 public:
@@ -46,6 +54,7 @@ public:
           if (seen.insert(next).second)
             pending.push_back(next);
     }
+    separate.dependsOnArgument = takesWorkGroupPointer(module_, function);
     return known->second = separate + shared;
   }
 
@@ -82,14 +91,6 @@ private:
   std::unordered_map<Id, std::vector<Id>> references_;
   std::unordered_map<Id, Quantity> totals_;
 };
-
-bool takesWorkGroupPointer(const Module &module, Id function) {
-  const Instruction type = module.definition(module.definition(function)[4]);
-  return std::ranges::any_of(type.wordsFrom(3), [&](Id parameter) {
-    const Instruction pointer = module.definition(parameter);
-    return isPointer(pointer) && pointer.as<StorageClass>(2) == StorageClass::Workgroup;
-  });
-}
 
 std::vector<Quantity> countsOf(const Module &module, Instruction instruction, unsigned first) {
   return {countOf(module, instruction[first]), countOf(module, instruction[first + 1]),
@@ -144,7 +145,6 @@ std::vector<EntryPointResources> measureEntryPoints(const Module &module) {
                                  !resources.workGroupSize.empty()))
       resources.workGroupSize = builtInSize;
     resources.workGroupMemory = memory.usedBy(entryPoint[2]);
-    resources.workGroupMemory.dependsOnArgument = takesWorkGroupPointer(module, entryPoint[2]);
     result.push_back(std::move(resources));
   }
   return result;

@@ -18,6 +18,8 @@ Support Environment::support(std::string_view extension) const {
 }
 
 Support Environment::support(Capability capability) const {
+  if (target_->profiles.empty())
+    return Support::Supported;
   const std::vector<std::string_view> extensions = enablingExtensions(capability);
   Support best = extensions.empty() ? Support::Supported : Support::Unsupported;
   for (std::string_view extension : extensions)

@@ -69,8 +69,8 @@ private:
       return true;
     // spirv-val asks for a version only of capabilities that are written out.
     return coverage.implied.contains(capability) && environment_.allows(capability) &&
-           !(coverage.written.capabilities.contains(capability) &&
-             environment_.versionLacked(capability));
+           !(environment_.versionLacked(capability) &&
+             coverage.written.capabilities.contains(capability));
   }
 
   [[nodiscard]] bool counts(std::string_view extension, const Coverage &coverage) const {
@@ -163,13 +163,20 @@ private:
   /// spirv-val doesn't ask for the extension of a capability that is only implied, but a driver
   /// may.
   void requireImpliedExtensions() {
+    if (std::ranges::all_of(planned_.implied, [&](Capability one) {
+          return planned_.written.capabilities.contains(one) ||
+                 environment_.enablingExtensions(one).empty();
+        }))
+      return;
     for (const Requirement &use : subject_.analysis.requirements) {
       auto isCovered = [&](Capability capability) { return counts(capability, planned_); };
       if (!isReported(use) || std::ranges::count_if(use.capabilities, isCovered) != 1)
         continue;
       const Capability capability = *std::ranges::find_if(use.capabilities, isCovered);
-      std::optional<Requirement> enabling = enablingRequirement(capability);
-      if (!enabling || planned_.written.capabilities.contains(capability))
+      std::optional<Requirement> enabling = planned_.written.capabilities.contains(capability)
+                                                ? std::nullopt
+                                                : enablingRequirement(capability);
+      if (!enabling)
         continue;
       enabling->rule = &kImpliedExtension;
       enabling->level = Level::Warning;

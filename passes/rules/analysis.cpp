@@ -50,6 +50,7 @@ void visitInstructions(Context &context) {
 
 Analysis analyze(const Module &module) {
   Analysis analysis{.kind = kindOf(module)};
+  analysis.requirements.reserve(64);
   Context context(module, analysis);
   visitInstructions(context);
   for (const RuleFamily *family : kFamilies)
@@ -62,8 +63,11 @@ Analysis analyze(const Module &module) {
       std::ranges::sort(uses);
     uses.erase(std::unique(uses.begin(), uses.end()), uses.end());
   }
-  std::ranges::stable_sort(analysis.requirements, {},
-                           [](const Requirement &requirement) { return requirement.uses.front(); });
+  // Those of the pass over the instructions are in order already.
+  auto firstUse = [](const Requirement &requirement) { return requirement.uses.front(); };
+  const auto unsorted = std::ranges::is_sorted_until(analysis.requirements, {}, firstUse);
+  std::ranges::stable_sort(unsorted, analysis.requirements.end(), {}, firstUse);
+  std::ranges::inplace_merge(analysis.requirements, unsorted, {}, firstUse);
   return analysis;
 }
 

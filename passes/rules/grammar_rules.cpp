@@ -48,7 +48,8 @@ bool isOneWord(grammar::OperandSpec spec) {
 } // namespace
 
 GrammarRules::GrammarRules(Context &context)
-    : context_(context), made_(grammar::entryCount()), relevance_(grammar::kinds().size()) {}
+    : context_(context), madeByEntry_(grammar::kAllEntries.size()),
+      relevance_(grammar::kAllKinds.size()) {}
 
 std::vector<const Rule *> GrammarRules::rules() {
   return {&kGrammar, &kRemoved, &kDeviceScope, &kUnknownOpcode, &kUnknownOperand};
@@ -184,14 +185,15 @@ void GrammarRules::visitExtendedInstruction(Instruction instruction) {
 
 void GrammarRules::use(Instruction instruction, const grammar::Entry &entry, Route route,
                        OperandKind kind) {
-  Made &made = made_[entry.index()];
-  if (!made.count) {
-    std::vector<Requirement> requirements = requirementsOf(entry, route, kind);
-    made.count = requirements.size();
-    for (std::size_t i = 0; i < requirements.size(); ++i)
-      made.first = context_.add(std::move(requirements[i])) - i;
+  std::uint16_t &place = madeByEntry_[entry.index()];
+  if (!place) {
+    Made &fresh = made_.emplace_back();
+    for (Requirement &requirement : requirementsOf(entry, route, kind))
+      fresh.first = context_.add(std::move(requirement)) - fresh.count++;
+    place = made_.size();
   }
-  for (std::uint32_t index = made.first; index < made.first + *made.count; ++index) {
+  const Made made = made_[place - 1];
+  for (std::uint32_t index = made.first; index < made.first + made.count; ++index) {
     context_.addUse(index, instruction);
     used_.push_back(index);
   }
@@ -204,12 +206,12 @@ std::vector<Requirement> GrammarRules::requirementsOf(const grammar::Entry &entr
   std::vector<Requirement> result;
   auto add = [&](const Rule &rule) -> Requirement & {
     const bool hasKind = route == Route::Operand || route == Route::ConstantId;
-    return result.emplace_back(Requirement{
-        .rule = &rule,
-        .level = Level::Error,
-        .subject = concat("uses of ", hasKind ? concat(grammar::kindInfo(kind).name(), " ") : "",
-                          entry.name()),
-        .fromGrammar = true});
+    return result.emplace_back(
+        Requirement{.rule = &rule,
+                    .level = Level::Error,
+                    .subject = concat("uses of ", hasKind ? grammar::kindInfo(kind).name() : "",
+                                      hasKind ? " " : "", entry.name()),
+                    .fromGrammar = true});
   };
   if (isOpcode && isRefinedByRule(op))
     return result;

@@ -57,8 +57,8 @@ private:
 
   /// The requirements made for a grammar entry, which are consecutive.
   struct Made {
-    std::uint32_t first = 0;
-    std::optional<std::uint8_t> count;
+    std::uint32_t first;
+    std::uint32_t count;
   };
 
   enum class Relevance : std::uint8_t { Unasked, Irrelevant, Relevant };
@@ -76,6 +76,8 @@ private:
 
   Context &context_;
   std::array<Memo, kMemos> memos_;
+  /// For each grammar entry, 1 more than its place in `made_`; 0 until it is first used.
+  std::vector<std::uint16_t> madeByEntry_;
   std::vector<Made> made_;
   std::vector<Relevance> relevance_;
   /// The requirements of the instruction being visited.

@@ -46,6 +46,8 @@ void visitMatrixType(Context &context, Instruction matrix) {
 }
 
 Interest visit(Context &context, Instruction instruction) {
+  if (!(context.module.allTraits() & (trait::kFloat8 | trait::kFloat4 | trait::kInt4)))
+    return Interest::None;
   if (instruction.is(Op::TypeCooperativeMatrixKHR)) {
     visitMatrixType(context, instruction);
     return Interest::Again;

@@ -111,9 +111,26 @@ void keepStorageCapabilities(Context &context, Instruction pointer) {
   }
 }
 
-bool onlyMovesOrConverts(Op op) {
-  return op == Op::Load || op == Op::Store || op == Op::CopyObject || op == Op::FConvert ||
-         op == Op::UConvert || op == Op::SConvert;
+bool onlyCopiesOrConverts(Op op) {
+  return op == Op::CopyObject || op == Op::FConvert || op == Op::UConvert || op == Op::SConvert;
+}
+
+/// Storage capabilities let only scalars, vectors and matrices be loaded and stored.
+void visitTransfer(Context &context, Instruction transfer) {
+  const Module &module = context.module;
+  const Instruction moved = transfer.is(Op::CopyMemory)
+                                ? module.definition(pointeeOf(module.typeOf(transfer[1])))
+                                : module.typeOf(transfer[2]);
+  const bool isAllowed = isPointer(moved) || (!transfer.is(Op::CopyMemory) &&
+                                              !moved.is(Op::TypeStruct) && !isArray(moved));
+  if (isAllowed)
+    return;
+  for (const SmallType &type : kSmallTypes)
+    if (module.reachableTraits(moved[1]) & type.trait)
+      context.require(transfer, {.rule = kSmallValue,
+                                 .subject = "copies of whole objects that hold ",
+                                 .capabilities = {type.full},
+                                 .subjectEnd = type.name});
 }
 
 /// The small types in a value, or behind the pointers in an aggregate, as spirv-val counts them.
@@ -134,7 +151,7 @@ void visitUse(Context &context, Instruction instruction) {
   // spirv-val judges other values by their users, so it passes one that is only stored.
   const bool isJudgedByResult = opClass == OpClass::ConstantCreation ||
                                 opClass == OpClass::Conversion || opClass == OpClass::Composite ||
-                                instruction.is(Op::Undef);
+                                opClass == OpClass::Image || instruction.is(Op::Undef);
   const bool describesValue =
       opClass == OpClass::Debug ||
       (instruction.isExtInst() && grammar::isAnnotationSet(module.instructionSet(instruction[3])));
@@ -169,10 +186,16 @@ Interest visit(Context &context, Instruction instruction) {
         context.keep(instruction, {type.full});
     return Interest::Again;
   }
-  if (onlyMovesOrConverts(instruction.op()) || instruction.opClass() == OpClass::Annotation ||
+  if (instruction.is(Op::Load) || instruction.is(Op::Store) || instruction.is(Op::CopyMemory)) {
+    visitTransfer(context, instruction);
+    return Interest::Again;
+  }
+  if (onlyCopiesOrConverts(instruction.op()) || instruction.opClass() == OpClass::Annotation ||
       instruction.opClass() == OpClass::TypeDeclaration)
     return Interest::None;
-  if (mayInvolve(module, instruction, kSmall | trait::kPointer))
+  // A pointer matters only inside an aggregate, which these two common ones never take.
+  const bool takesNoAggregate = instruction.is(Op::AccessChain) || instruction.is(Op::Variable);
+  if (mayInvolve(module, instruction, takesNoAggregate ? kSmall : kSmall | trait::kPointer))
     visitUse(context, instruction);
   return Interest::Again;
 }

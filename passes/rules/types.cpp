@@ -67,8 +67,6 @@ void visitVector(Context &context, Instruction type) {
 
 /// llc 22 can put a whole f32 word into a bfloat16 constant.
 void visitConstant(Context &context, Instruction constant) {
-  if (!(context.module.traits(constant[1]) & (trait::kBFloat16 | trait::kHalf | trait::kInt16)))
-    return;
   const Instruction type = context.module.definition(constant[1]);
   const bool isNegative = type.is(Op::TypeInt) && type[3] != 0 && (constant[3] & 0x8000);
   if (constant[3] >> 16 != (isNegative ? 0xFFFFU : 0U))
@@ -86,8 +84,6 @@ Interest visit(Context &context, Instruction instruction) {
     if (context.module.definition(instruction[3]).is(Op::TypeFunction))
       context.require(instruction, {kTypeShape, "pointers to functions", {FunctionPointersINTEL}});
     break;
-  case Op::Constant:
-  case Op::SpecConstant: visitConstant(context, instruction); break;
   default: return Interest::None;
   }
   return Interest::Again;
@@ -95,15 +91,18 @@ Interest visit(Context &context, Instruction instruction) {
 
 void visitModule(Context &context) {
   const Module &module = context.module;
-  if (context.kind.shader || !(module.allTraits() & trait::kHalf))
+  const Traits sixteenBit = module.allTraits() & (trait::kBFloat16 | trait::kHalf | trait::kInt16);
+  if (!sixteenBit)
     return;
-
-  module.forEachIdWith(trait::kHalf, [&](Id id) {
-    if (module.definition(id).resultType())
-      context.require(module.definition(id), {.rule = kHalfValue,
-                                              .subject = "half values in a kernel",
-                                              .capabilities = {Float16},
-                                              .level = Level::Warning});
+  module.forEachIdWith(sixteenBit, [&](Id id) {
+    const Instruction value = module.definition(id);
+    if (value.is(Op::Constant) || value.is(Op::SpecConstant))
+      visitConstant(context, value);
+    if ((module.traits(id) & trait::kHalf) && !context.kind.shader && value.resultType())
+      context.require(value, {.rule = kHalfValue,
+                              .subject = "half values in a kernel",
+                              .capabilities = {Float16},
+                              .level = Level::Warning});
   });
 }
 

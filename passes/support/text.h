@@ -20,6 +20,8 @@ template <std::integral Number> void appendPart(std::string &out, Number part) {
 
 template <typename... Parts> std::string concat(const Parts &...parts) {
   std::string out;
+  if constexpr ((std::convertible_to<Parts, std::string_view> && ...))
+    out.reserve((std::string_view(parts).size() + ...));
   (appendPart(out, parts), ...);
   return out;
 }

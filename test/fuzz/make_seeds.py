@@ -50,7 +50,7 @@ tests = sorted((ROOT / "test").rglob("*.test"))
 texts = [expand(case) for test in tests for case in read_cases(test)]
 texts += [path.read_text() for path in sorted(ROOT.glob("test/**/*.spvasm"))]
 binaries = [binary for binary in map(assemble, texts) if binary]
-llc = ["llc", "--spirv-ext=+SPV_KHR_bfloat16", ROOT / "examples/fabs.ll", "-o", "-"]
+llc = ["llc", "--spirv-ext=+SPV_KHR_bfloat16", ROOT / "examples/plugin/fabs.ll", "-o", "-"]
 write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
 for name in ["binary", "fix", "trim", "legalize"]:
     # Byte 8 picks the target.

@@ -1,5 +1,6 @@
 #include "reporter.h"
 
+#include "backend.h"
 #include "spirv-legal/report.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -32,8 +33,14 @@ std::vector<std::string> messagesFor(const Diagnostic &diagnostic, const Use &us
 std::vector<std::string> notesFor(const Diagnostic &diagnostic) {
   std::vector<std::string> notes;
   for (const std::string &note : diagnostic.notes)
-    if (!note.starts_with("--"))
+    if (!note.starts_with("--") && !note.starts_with("not allowed by --spirv-ext"))
       notes.push_back(note);
+  for (const std::string &extension : diagnostic.forbiddenExtensions)
+    if (!llvm::is_contained(llvmExtensions(), extension))
+      notes.push_back("--spirv-ext can't name " + extension +
+                      ", so only --spirv-ext=all allows it");
+    else if (!llvm::is_contained(allowedExtensions(), extension))
+      notes.push_back("add +" + extension + " to --spirv-ext to allow it");
   if (diagnostic.legalizable)
     notes.emplace_back("--spirv-legal-legalize (the tool's --legalize) rewrites the module so that "
                        "it needs none of this");

@@ -1,10 +1,10 @@
 #include "actions.h"
 #include "files.h"
+#include "heap.h"
+#include "parallel.h"
 #include "spirv-legal/error.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 namespace spirv_legal::tool {
 namespace {
@@ -18,9 +18,11 @@ bool spell(Pieces pieces, std::string_view text) {
   return text.empty();
 }
 
-Result processFile(const Command &command, const std::string &path) {
+Result processFile(const Command &command, const std::string &path, bool isOnlyInput) {
   try {
     const InputFile input(path);
+    if (isOnlyInput)
+      prepareHeap(input.bytes().size());
     auto write = [&](Pieces pieces) {
       if (!command.inPlace || !spell(pieces, input.bytes()))
         writeFile(command.inPlace ? path : command.output, pieces, path);
@@ -34,21 +36,6 @@ Result processFile(const Command &command, const std::string &path) {
   } catch (const std::bad_alloc &) {
     return Result::unreadable("there isn't enough memory for this input");
   }
-}
-
-template <typename Work> void inParallel(std::size_t count, unsigned jobs, const Work &work) {
-  std::atomic<std::size_t> next = 0;
-  auto drain = [&] {
-    for (std::size_t index = next++; index < count; index = next++)
-      work(index);
-  };
-  std::vector<std::jthread> helpers;
-  if (count > 1)
-    helpers.resize(
-        std::clamp<std::size_t>(jobs ? jobs : std::thread::hardware_concurrency(), 1, count) - 1);
-  for (std::jthread &helper : helpers)
-    helper = std::jthread(drain);
-  drain();
 }
 
 } // namespace
@@ -68,7 +55,7 @@ Status processInputs(const Command &command) {
   inParallel(results.size(), command.jobs, [&](std::size_t index) {
     auto &[name, result] = results[index];
     if (result.status != Status::Unreadable)
-      result = processFile(command, name);
+      result = processFile(command, name, results.size() == 1);
     if (name == "-")
       name = "<stdin>";
   });

@@ -23,7 +23,10 @@ public:
   Id type(Op op, std::vector<Word> operands);
   Id boolType(unsigned lanes) { return vectorOf(type(Op::TypeBool, {}), lanes); }
   Id uintType(Word width, unsigned lanes) { return vectorOf(type(Op::TypeInt, {width, 0}), lanes); }
-  Id floatType(unsigned lanes) { return vectorOf(type(Op::TypeFloat, {32}), lanes); }
+  Id floatType(unsigned lanes) {
+    Id &id = floatTypes_[lanes];
+    return id ? id : id = vectorOf(type(Op::TypeFloat, {32}), lanes);
+  }
   /// A constant of a scalar type, in every lane.
   Value constant(Id scalarType, unsigned lanes, Word bits);
 
@@ -70,6 +73,8 @@ private:
   /// Keyed by opcode and operands.
   std::map<std::vector<Word>, Id> types_;
   std::map<std::tuple<Id, unsigned, Word>, Value> constants_;
+  /// By lanes. Nearly every rewrite asks for these several times.
+  std::map<unsigned, Id> floatTypes_;
   std::vector<Helper> helpers_;
   Offset variablesAt_ = 0;
 };

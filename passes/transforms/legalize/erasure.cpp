@@ -38,7 +38,8 @@ Erasure::Erasure(const Module &module, Patch &patch, Builder &builder, bool isAc
 
 void Erasure::adopt(Instruction global, bool isActive) {
   const Id id = global[1];
-  if (mayRepeat(global) && distinguished_.contains(id))
+  // A structure that fills its instruction may go on in the next.
+  if (mayRepeat(global) && (distinguished_.contains(id) || global.size() == 0xFFFF))
     return;
   mapIds(global);
   if (isActive && declaresBFloat16(module_, global))
@@ -87,10 +88,18 @@ bool Erasure::describesWhatIsGone(Instruction instruction) const {
 }
 
 std::string_view Erasure::update(Instruction instruction) {
-  const bool mayChange = std::ranges::any_of(instruction.wordsFrom(1), [&](Word word) {
-    return mapped(word) != word || (module_.traits(word) & (trait::kBFloat16 | trait::kPointer));
-  });
-  if (!mayChange)
+  Id merged = 0;
+  Traits involved = 0;
+  for (Word word : instruction.wordsFrom(1))
+    if (word < replacements_.size()) {
+      merged |= replacements_[word];
+      involved |= module_.traits(word);
+    }
+  const bool usesMerged = merged != 0;
+  // Loads and stores are half of a typical module, and they take any type alike.
+  const bool isIndifferent = instruction.is(Op::Load) || instruction.is(Op::Store);
+  if (!usesMerged &&
+      (isIndifferent || !((involved & trait::kBFloat16) || instruction.is(Op::Bitcast))))
     return {};
   if (std::string_view obstacle = obstacleIn(instruction); !obstacle.empty())
     return obstacle;
@@ -101,15 +110,11 @@ std::string_view Erasure::update(Instruction instruction) {
   }
   const bool isUnknownCall =
       instruction.isExtInst() && module_.instructionSet(instruction[3]) == InstructionSet::Unknown;
-  const bool usesMerged = std::ranges::any_of(instruction.wordsFrom(1),
-                                              [&](Word word) { return mapped(word) != word; });
   const bool isKnown = grammar::find(instruction.op()) && !isUnknownCall;
   if (isKnown && !usesMerged)
     words_.assign(instruction.words().begin(), instruction.words().end());
   else if (!isKnown || !mapIds(instruction))
-    return usesMerged || mayInvolve(module_, instruction, trait::kBFloat16)
-               ? "this instruction is unknown, so its operands can't be retyped"
-               : "";
+    return "this instruction is unknown, so its operands can't be retyped";
 
   // A constant's words stay the same, but in assembly it must now be written as an integer.
   const bool mustRewrite = (instruction.is(Op::Constant) || instruction.is(Op::SpecConstant)) &&
