@@ -11,6 +11,7 @@ import shutil
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import inputs
@@ -24,7 +25,7 @@ def time_once(command: Command) -> float:
     program = shutil.which(command[0]) or command[0]
     start = time.perf_counter()
     _, status = os.waitpid(
-        os.posix_spawn(program, list(command), os.environ, file_actions=QUIET), 0
+        os.posix_spawn(program, tuple(command), os.environ, file_actions=QUIET), 0
     )
     elapsed = time.perf_counter() - start
     if status != 0:
@@ -55,30 +56,16 @@ def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:.{2 if seconds < 0.01 else 1 if seconds < 1 else 0}f} ms"
 
 
-def faster(work: str, ours: Command, peer: Command, goal: float) -> None:
+def compare(work: str, ours: Command, peer: Command, goal: float, inverted: bool) -> None:
     mine, theirs = race(ours, peer)
-    ratio = theirs / mine
-    row(
-        work,
-        milliseconds(mine),
-        f"{peer[0]} {milliseconds(theirs)}",
-        f"{ratio:.1f}x as fast",
-        f"{goal}x",
-        ratio >= goal,
-    )
+    ratio = theirs / mine if inverted else mine / theirs
+    result = f"{ratio:.1f}x as fast" if inverted else f"{ratio:.2f}x its time"
+    is_met = ratio >= goal if inverted else ratio <= goal
+    row(work, milliseconds(mine), f"{peer[0]} {milliseconds(theirs)}", result, f"{goal}x", is_met)
 
 
-def slower(work: str, ours: Command, peer: Command, goal: float) -> None:
-    mine, theirs = race(ours, peer)
-    ratio = mine / theirs
-    row(
-        work,
-        milliseconds(mine),
-        f"{peer[0]} {milliseconds(theirs)}",
-        f"{ratio:.2f}x its time",
-        f"{goal}x",
-        ratio <= goal,
-    )
+faster = partial(compare, inverted=True)
+slower = partial(compare, inverted=False)
 
 
 def linear(work: str, small: Command, large: Command) -> None:

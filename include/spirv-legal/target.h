@@ -82,7 +82,4 @@ Profile extensionListProfile(const std::vector<std::string> &lists);
 /// Takes one of spirv-val's names, such as "vulkan1.3".
 Profile environmentProfile(std::string_view name);
 
-/// All the extensions that we know.
-std::vector<std::string_view> knownExtensions();
-
 } // namespace spirv_legal

@@ -1,5 +1,6 @@
 #include "api/diagnostics.h"
 
+#include "module/dependents.h"
 #include "reports/locate.h"
 
 namespace spirv_legal {

@@ -64,6 +64,8 @@ Document::Document(std::string_view bytes, Version defaultVersion) : bytes_(byte
   } catch (const TextError &) {
     if (looksLikeLlvmIr(bytes))
       fail("this is LLVM IR, not SPIR-V; compile it with llc first");
+    if (bytes.find("\033[") != std::string_view::npos)
+      fail("this text holds terminal colour codes; disassemble with --no-color");
     throw;
   }
 }

@@ -117,17 +117,12 @@ bool isAnnotationSet(InstructionSet set) {
          set == InstructionSet::OpenCLDebugInfo || set == InstructionSet::DebugInfo;
 }
 
-std::span<const ExtensionInfo> extensions() { return kExtensions; }
-
 const ExtensionInfo *findExtension(std::string_view name) {
-  return findSorted(extensions(), name, &ExtensionInfo::name);
+  return findSorted(std::span<const ExtensionInfo>(kExtensions), name, &ExtensionInfo::name);
 }
 
 std::vector<std::string_view> extensionNames() {
-  std::vector<std::string_view> names;
-  for (const ExtensionInfo &extension : kExtensions)
-    names.push_back(extension.name());
-  return names;
+  return namesIn(kExtensions, &ExtensionInfo::name);
 }
 
 std::string nameOf(Capability capability) {

@@ -149,7 +149,6 @@ template <typename Visit> void forEachVocabulary(const Visit &visit) {
     visit(instructionsOf(static_cast<InstructionSet>(set)));
 }
 
-std::span<const ExtensionInfo> extensions();
 const ExtensionInfo *findExtension(std::string_view name);
 std::vector<std::string_view> extensionNames();
 

@@ -75,7 +75,7 @@ def read_operand(raw: Json, is_parameter: bool) -> Operand:
 
 def read_entry(raw: Json, from_overlay: bool) -> Entry:
     name = raw.get("opname") or raw["enumerant"]
-    value = raw.get("opcode", raw.get("value"))
+    value = raw["opcode" if "opcode" in raw else "value"]
     extensions = list(raw.get("extensions", []))
     version = raw.get("version", "None" if from_overlay or extensions else "1.0")
     return Entry(

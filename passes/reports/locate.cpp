@@ -1,16 +1,13 @@
 #include "reports/locate.h"
 
-#include "module/operands.h"
-#include "module/types.h"
 #include "reports/names.h"
+#include "reports/source_lines.h"
 #include "support/text.h"
 
 namespace spirv_legal {
 namespace {
 
-// Many uses can share one name, so a long one must not be copied whole for each.
 constexpr std::size_t kLongestInstruction = 200;
-constexpr std::size_t kLongestName = 4096;
 
 struct Place {
   Instruction instruction;
@@ -20,49 +17,6 @@ struct Place {
   std::uint32_t functionIndex;
   /// The OpLine, DebugLine or DebugScope in force.
   Instruction line;
-};
-
-bool endsBlock(Op op) {
-  return (Op::Branch <= op && op <= Op::Unreachable) || op == Op::TerminateInvocation ||
-         op == Op::FunctionEnd;
-}
-
-/// Follows the instructions that set and clear the source position.
-class LineTracker {
-public:
-  explicit LineTracker(const Module &module) : module_(module) {}
-
-  /// A line is more exact than a scope.
-  [[nodiscard]] Instruction current() const { return line_ ? line_ : scope_; }
-
-  void pass(Instruction instruction) {
-    if (instruction.is(Op::Line))
-      line_ = instruction;
-    else if (instruction.is(Op::NoLine))
-      line_ = {};
-    else if (endsBlock(instruction.op()))
-      line_ = scope_ = {};
-    else if (instruction.is(Op::ExtInst))
-      passDebugInstruction(instruction);
-  }
-
-private:
-  void passDebugInstruction(Instruction call) {
-    const InstructionSet set = module_.instructionSet(call[3]);
-    if (set != InstructionSet::ShaderDebugInfo && set != InstructionSet::OpenCLDebugInfo)
-      return;
-    // The two sets share the numbers of their common instructions.
-    switch (call.as<ShaderDebugInfo>(4)) {
-    case ShaderDebugInfo::DebugLine: line_ = call; break;
-    case ShaderDebugInfo::DebugNoLine: line_ = {}; break;
-    case ShaderDebugInfo::DebugScope: scope_ = call; break;
-    case ShaderDebugInfo::DebugNoScope: scope_ = {}; break;
-    default: break;
-    }
-  }
-
-  const Module &module_;
-  Instruction line_, scope_;
 };
 
 std::vector<Place> findPlaces(const Module &module, std::span<const Offset> offsets) {
@@ -96,32 +50,6 @@ std::vector<Place> findPlaces(const Module &module, std::span<const Offset> offs
   // Offsets past the end belong to code that a pass appended.
   places.resize(offsets.size(), place);
   return places;
-}
-
-std::optional<SourceLocation> sourceOf(const Module &module, Instruction line) {
-  auto at = [&](Id file, Word row, Word column) -> std::optional<SourceLocation> {
-    const Instruction name = module.definition(file);
-    if (!name.is(Op::String) || row == 0)
-      return std::nullopt;
-    return SourceLocation{std::string(name.string(2).substr(0, kLongestName)), row, column};
-  };
-  if (!line.is(Op::ExtInst))
-    return at(line[1], line[2], line[3]);
-
-  // The non-semantic set gives as constants the numbers that the OpenCL one gives as literals.
-  const bool hasLiterals = module.instructionSet(line[3]) == InstructionSet::OpenCLDebugInfo;
-  auto number = [&](Word word) {
-    return hasLiterals ? word : static_cast<Word>(constantValue(module, word).value_or(0));
-  };
-  auto fileOf = [&](Id debugSource) { return module.definition(debugSource)[5]; };
-  if (line.as<ShaderDebugInfo>(4) == ShaderDebugInfo::DebugLine)
-    return at(fileOf(line[5]), number(line[6]), number(line[8]));
-  const Instruction scope = module.definition(line[5]);
-  if (scope.as<ShaderDebugInfo>(4) == ShaderDebugInfo::DebugFunction)
-    return at(fileOf(scope[7]), number(scope[8]), number(scope[9]));
-  if (scope.as<ShaderDebugInfo>(4) == ShaderDebugInfo::DebugLexicalBlock)
-    return at(fileOf(scope[5]), number(scope[6]), number(scope[7]));
-  return std::nullopt;
 }
 
 std::string operationOf(const Module &module, Instruction instruction) {
@@ -189,7 +117,7 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
             .wordOffset = place.instruction ? module.offsetOf(place.instruction) : 0,
             .source = sourceOf(module, place.line)});
     if (place.function)
-      use.function = names.given(place.function[2]).substr(0, kLongestName);
+      use.function = names.given(place.function[2]).substr(0, kLongestSharedName);
     if (place.function && use.function.empty())
       use.function =
           "%" + (assembly ? shortened(assembly->resultName(
@@ -205,40 +133,6 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
     }
   }
   return uses;
-}
-
-std::vector<Offset> firstDependentsInFunctions(const Module &module, std::span<const Offset> uses) {
-  std::unordered_set<Id> tainted;
-  for (Offset use : uses)
-    if (const Instruction global = module.at(use); use < module.firstFunction()) {
-      const bool appliesToId = global.opClass() == OpClass::Annotation ||
-                               global.is(Op::ExecutionMode) || global.is(Op::ExecutionModeId);
-      tainted.insert(appliesToId                 ? global[1]
-                     : global.is(Op::EntryPoint) ? global[2]
-                                                 : global.result());
-    }
-  tainted.erase(0);
-  if (tainted.empty())
-    return {};
-
-  std::vector<Offset> dependents;
-  bool isFunctionListed = false;
-  for (Instruction instruction : module.instructions()) {
-    const Offset offset = module.offsetOf(instruction);
-    isFunctionListed = isFunctionListed && !instruction.is(Op::Function);
-    if (isFunctionListed)
-      continue;
-    bool depends = tainted.contains(instruction.result());
-    forEachUsedId(module, instruction,
-                  [&](unsigned at) { depends |= tainted.contains(instruction[at]); });
-    if (depends && offset >= module.firstFunction()) {
-      dependents.push_back(offset);
-      isFunctionListed = true;
-    } else if (depends && instruction.result()) {
-      tainted.insert(instruction.result());
-    }
-  }
-  return dependents;
 }
 
 } // namespace spirv_legal

@@ -16,19 +16,11 @@ std::string limitText(const Profile &profile, Property property) {
   return infoOf(property).format(limitOf(profile, property));
 }
 
-std::vector<std::string> memberNames(const Profile &profile) {
-  std::vector<std::string> names;
-  names.reserve(profile.members.size());
-  for (const Profile &member : profile.members)
-    names.push_back(member.name);
-  return names;
-}
-
 std::string notesOn(const Catalog::Entry &entry) {
   std::vector<std::string> notes;
   if (!entry.aliases.empty())
     notes.push_back("also " + join(entry.aliases));
-  const std::vector<std::string> members = memberNames(entry.profile);
+  const std::vector<std::string_view> members = namesIn(entry.profile.members, &Profile::name);
   constexpr std::size_t kMostMembers = 8;
   if (members.size() > kMostMembers)
     notes.push_back(concat("members ", members.front(), " to ", members.back()));
@@ -46,7 +38,7 @@ std::string renderTarget(const Target &target) {
     out += concat("  ", name, ": ", printable(value), "\n");
   };
   if (!profile.members.empty())
-    field("members", join(memberNames(profile)));
+    field("members", join(namesIn(profile.members, &Profile::name)));
   for (const char *mode : {"sramecc", "xnack"})
     if (auto found = profile.settings.find(mode); found != profile.settings.end())
       field(mode, nameOf(found->second));

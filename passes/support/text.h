@@ -6,6 +6,7 @@
 #include <charconv>
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -39,6 +40,15 @@ template <typename Range> std::string join(const Range &parts, std::string_view 
     before = separator;
   }
   return out;
+}
+
+template <typename Range, typename Name>
+std::vector<std::string_view> namesIn(const Range &items, Name nameOfItem) {
+  std::vector<std::string_view> names;
+  names.reserve(std::size(items));
+  for (const auto &item : items)
+    names.emplace_back(std::invoke(nameOfItem, item));
+  return names;
 }
 
 /// The whole of `text` as a number, if it is one that fits.

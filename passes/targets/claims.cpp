@@ -6,10 +6,6 @@
 namespace spirv_legal {
 namespace {
 
-std::string shown(const Json &value) {
-  return value.dump(-1, ' ', true, Json::error_handler_t::replace).substr(0, 80);
-}
-
 std::size_t choiceOf(const std::string &property, const Json &value,
                      std::span<const std::string_view> choices) {
   for (std::size_t i = 0; i < choices.size(); ++i)
@@ -25,10 +21,8 @@ Support readSupport(const std::string &property, const Json &value) {
 std::uint32_t capabilityNamed(const std::string &name) {
   if (const grammar::Spelling *spelling = grammar::capabilities().find(name))
     return spelling->value;
-  std::vector<std::string_view> names;
-  for (const grammar::Spelling &spelling : grammar::capabilities().spellings())
-    names.push_back(spelling.name());
-  fail("unknown capability ", quote(name), suggestion(name, names));
+  fail("unknown capability ", quote(name),
+       suggestion(name, namesIn(grammar::capabilities().spellings(), &grammar::Spelling::name)));
 }
 
 template <typename Key>
@@ -114,12 +108,9 @@ void Claims::addEntry(const std::string &source, const std::string &key, const s
 
 void Claims::addLimit(const std::string &name, const Json &value) {
   const auto *info = std::ranges::find(kProperties, name, &PropertyInfo::name);
-  if (info == std::end(kProperties)) {
-    std::vector<std::string_view> names;
-    for (const PropertyInfo &known : kProperties)
-      names.push_back(known.name);
-    fail("unknown limit ", quote(name), suggestion(name, names));
-  }
+  if (info == std::end(kProperties))
+    fail("unknown limit ", quote(name),
+         suggestion(name, namesIn(kProperties, &PropertyInfo::name)));
   std::optional<std::uint64_t> &limit = stated_.limits[info->property];
   if (value == "unknown")
     limit.reset();
@@ -127,8 +118,8 @@ void Claims::addLimit(const std::string &name, const Json &value) {
     limit = Version::parse(value.get<std::string>()).minor;
   else if (info->property == Property::SpirvVersion)
     fail(quote(name), " is ", shown(value), R"(, but must be a string such as "1.4")");
-  else if (value.is_number_unsigned())
-    limit = value;
+  else if (wholeNumber(value))
+    limit = wholeNumber(value);
   else
     fail(quote(name), " is ", shown(value), R"(, but must be a whole number or "unknown")");
 }
@@ -137,9 +128,7 @@ void Claims::addSubGroupSizes(const Json &value) {
   std::set<unsigned> &sizes = stated_.subGroupSizes.emplace();
   if (value == "unknown")
     return;
-  auto isSize = [](const Json &size) {
-    return size.is_number_unsigned() && size > 0 && size <= ~0U;
-  };
+  auto isSize = [](const Json &size) { return wholeNumber(size) > 0 && wholeNumber(size) <= ~0U; };
   if (!value.is_array() || value.empty() || !std::ranges::all_of(value, isSize))
     fail("'subGroupSizes' is ", shown(value), R"(, but must be a list of sizes or "unknown")");
   sizes = value.get<std::set<unsigned>>();

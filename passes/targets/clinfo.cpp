@@ -125,24 +125,20 @@ void applyImplications(Profile &profile, const Facts &facts) {
   }
 }
 
-std::optional<std::uint64_t> numberOrUnknown(const Json &value) {
-  return value.is_number_unsigned() ? std::optional(value.get<std::uint64_t>()) : std::nullopt;
-}
-
 void readLimits(Profile &profile, const Json &device) {
   profile.limits[Property::WorkGroupSize] =
-      numberOrUnknown(memberOf(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
+      wholeNumber(memberOf(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
   profile.limits[Property::WorkGroupMemory] =
-      numberOrUnknown(memberOf(device, "CL_DEVICE_LOCAL_MEM_SIZE"));
+      wholeNumber(memberOf(device, "CL_DEVICE_LOCAL_MEM_SIZE"));
   if (const Json &sizes = memberOf(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"); sizes.size() >= 3) {
-    profile.limits[Property::WorkGroupSizeX] = numberOrUnknown(sizes.at(0));
-    profile.limits[Property::WorkGroupSizeY] = numberOrUnknown(sizes.at(1));
-    profile.limits[Property::WorkGroupSizeZ] = numberOrUnknown(sizes.at(2));
+    profile.limits[Property::WorkGroupSizeX] = wholeNumber(sizes.at(0));
+    profile.limits[Property::WorkGroupSizeY] = wholeNumber(sizes.at(1));
+    profile.limits[Property::WorkGroupSizeZ] = wholeNumber(sizes.at(2));
   }
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
-  for (unsigned size : memberOf(device, "CL_DEVICE_SUB_GROUP_SIZES_INTEL"))
-    if (size != 0)
-      subGroupSizes.insert(size);
+  for (const Json &size : memberOf(device, "CL_DEVICE_SUB_GROUP_SIZES_INTEL"))
+    subGroupSizes.insert(wholeNumber(size).value_or(0));
+  subGroupSizes.erase(0);
 }
 
 std::optional<Profile> readDevice(const Json &device) {

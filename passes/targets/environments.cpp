@@ -68,12 +68,9 @@ void restrictToOpenCL(Profile &profile) {
 
 Profile environmentProfile(std::string_view name) {
   const auto *environment = std::ranges::find(kEnvironments, name, &Environment::name);
-  if (environment == std::end(kEnvironments)) {
-    std::vector<std::string_view> names;
-    for (const Environment &known : kEnvironments)
-      names.push_back(known.name);
-    fail("unknown target environment ", quote(name), suggestion(name, names));
-  }
+  if (environment == std::end(kEnvironments))
+    fail("unknown target environment ", quote(name),
+         suggestion(name, namesIn(kEnvironments, &Environment::name)));
   Profile profile{.name = std::string(name)};
   profile.limits[Property::SpirvVersion] = environment->highestMinor;
   if (!name.starts_with("spv"))

@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 
+#include <cmath>
 #include <set>
 
 namespace spirv_legal {
@@ -63,6 +64,17 @@ const Json &memberOf(const Json &object, std::string_view key) {
   static const Json kNull;
   auto found = object.find(key);
   return found == object.end() ? kNull : *found;
+}
+
+std::optional<std::uint64_t> wholeNumber(const Json &value) {
+  const double real = value.is_number_float() ? value.get<double>() : -1;
+  if (value.is_number_unsigned() || (0 <= real && real < 0x1p53 && real == std::floor(real)))
+    return value.get<std::uint64_t>();
+  return std::nullopt;
+}
+
+std::string shown(const Json &value) {
+  return value.dump(-1, ' ', true, Json::error_handler_t::replace).substr(0, 80);
 }
 
 std::string nameForDevice(std::string_view deviceName) {

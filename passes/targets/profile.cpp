@@ -52,8 +52,6 @@ Version Target::highestVersion() const {
   return {static_cast<unsigned>(minor)};
 }
 
-std::vector<std::string_view> knownExtensions() { return grammar::extensionNames(); }
-
 bool isMode(std::string_view feature) { return feature == "xnack" || feature == "sramecc"; }
 
 Support usableSupportOf(const Profile &profile, Capability capability) {

@@ -38,11 +38,10 @@ template <typename Read> auto inContext(std::string_view what, const std::string
 
 TargetFile::TargetFile(Json document, Finder findElsewhere)
     : document_(std::move(document)), findElsewhere_(std::move(findElsewhere)) {
-  const Json &format = memberOf(document_, "format");
-  if (!format.is_number_unsigned())
-    fail(R"(not a target file: it has no "format" number, and it isn't from clinfo or vulkaninfo)");
-  if (format != kTargetFileFormat)
-    fail("the target file has format ", format.get<std::uint64_t>(), ", but this release reads ",
+  if (!document_.contains("format"))
+    fail(R"(not a target file: it has no "format" key, and it isn't from clinfo or vulkaninfo)");
+  if (wholeNumber(document_["format"]) != kTargetFileFormat)
+    fail("the target file has format ", shown(document_["format"]), ", but this release reads ",
          kTargetFileFormat);
   const std::vector<std::string_view> keys{"format", "about", "features", "targets"};
   for (const auto &item : document_.items())

@@ -77,12 +77,13 @@ private:
 
 void readLimits(Profile &profile, const Device &device) {
   const Json &limits = device.lookUp("VkPhysicalDeviceProperties", "limits");
-  profile.limits[Property::WorkGroupSize] = limits.at("maxComputeWorkGroupInvocations");
-  profile.limits[Property::WorkGroupMemory] = limits.at("maxComputeSharedMemorySize");
+  profile.limits[Property::WorkGroupSize] =
+      wholeNumber(limits.at("maxComputeWorkGroupInvocations"));
+  profile.limits[Property::WorkGroupMemory] = wholeNumber(limits.at("maxComputeSharedMemorySize"));
   const Json &sizes = limits.at("maxComputeWorkGroupSize");
-  profile.limits[Property::WorkGroupSizeX] = sizes.at(0);
-  profile.limits[Property::WorkGroupSizeY] = sizes.at(1);
-  profile.limits[Property::WorkGroupSizeZ] = sizes.at(2);
+  profile.limits[Property::WorkGroupSizeX] = wholeNumber(sizes.at(0));
+  profile.limits[Property::WorkGroupSizeY] = wholeNumber(sizes.at(1));
+  profile.limits[Property::WorkGroupSizeZ] = wholeNumber(sizes.at(2));
 
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
   const Json &least = device.lookUp("VkPhysicalDeviceVulkan13Properties", "minSubgroupSize");

@@ -22,6 +22,7 @@ TEST(Reading, NamesWhatIsWrongWithABinary) {
   EXPECT_TRUE(mentions(causeFor("define void @f() { ret void }"), "LLVM IR"));
   EXPECT_TRUE(mentions(causeFor("\xFF\xFEO"), "UTF-16"));
   EXPECT_TRUE(mentions(causeFor("OpNop\rOpNop\r"), "carriage return"));
+  EXPECT_TRUE(mentions(causeFor("\033[32mOpNop\033[0m\n"), "colour codes"));
   EXPECT_TRUE(mentions(causeFor(binary({toWord(Op::Load)})), "word count of zero"));
   EXPECT_TRUE(mentions(causeFor(binary({firstWord(Op::Load, 2), 1})), "too few"));
   EXPECT_TRUE(mentions(causeFor(binary({}, 0xFFFFFFFF)), "id bound 4294967295 is above the limit"));

@@ -154,6 +154,15 @@ TEST(TargetFile, RefusesTwoValuesForOneProperty) {
       "two values"));
 }
 
+TEST(TargetFile, TakesAByteOrderMarkAndWholeNumbersWithAPoint) {
+  Catalog catalog;
+  catalog.load(
+      "\xEF\xBB\xBF"
+      R"({"format": 1.0, "targets": [{"name": "a", "limits": {"workGroupSize": 256.0}, "subGroupSizes": [8.0]}]})");
+  EXPECT_EQ(limitOf(catalog.resolve("a"), Property::WorkGroupSize), 256U);
+  EXPECT_EQ(catalog.resolve("a").subGroupSizes, std::set<unsigned>{8});
+}
+
 TEST(TargetFile, RefusesWhatItDoesNotKnow) {
   EXPECT_TRUE(mentions(refusalOfFile(R"({"name": "gpu", "limit": {}})"),
                        "unknown key 'limit'; did you mean 'limits'"));

@@ -1,4 +1,4 @@
-"""Closes the tool's pipe, and kills it while it writes. The argument is assembly that needs a fix."""
+"""Closes the tool's pipe, and kills it while it fixes the assembly file that is given."""
 
 import os
 import subprocess

@@ -32,13 +32,16 @@ SIGNATURES = {
     "prefetch": "v *F z",
 }
 CALLS = {
-    **{f"__spirv_{name}": "B F" for name in "IsNan IsInf IsFinite IsNormal SignBitSet".split()},
-    **{f"__spirv_{name}": "B F F" for name in "Ordered Unordered LessOrGreater".split()},
+    **{
+        f"__spirv_{name}": "B F"
+        for name in ["IsNan", "IsInf", "IsFinite", "IsNormal", "SignBitSet"]
+    },
+    **{f"__spirv_{name}": "B F F" for name in ["Ordered", "Unordered", "LessOrGreater"]},
     **{f"__spirv_Group{name}": "F #2 #0 F" for name in ["FAdd", "FMin", "FMax"]},
     **{f"__spirv_GroupNonUniform{name}": "F #3 #1 F" for name in ["FAdd", "FMul", "FMin", "FMax"]},
     **{
         f"__spirv_GroupNonUniform{name}": "F #3 F #1"
-        for name in "Broadcast Shuffle ShuffleXor ShuffleUp ShuffleDown".split()
+        for name in ["Broadcast", "Shuffle", "ShuffleXor", "ShuffleUp", "ShuffleDown"]
     },
     "__spirv_GroupNonUniformBroadcastFirst": "F #3 F",
     "__spirv_GroupNonUniformAllEqual": "b #3 F",
