@@ -19,6 +19,6 @@ struct Version {
 inline constexpr Version kLatestVersion{6};
 
 /// The release of spirv-legal itself.
-std::string_view release();
+const char *release();
 
 } // namespace spirv_legal

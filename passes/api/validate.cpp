@@ -27,7 +27,7 @@ std::vector<Offset> usesThatMixFloatTypes(const Subject &subject) {
             scalarOf(module, at == 1 ? module.definition(use[1]) : module.typeOf(use[at]));
         hasOtherFloat |= type.is(Op::TypeFloat) && !(module.traits(type[1]) & trait::kBFloat16);
       });
-      if (hasOtherFloat && !(use.isExtInst() && use.as<OpenCLStd>(4) == OpenCLStd::Printf))
+      if (hasOtherFloat && (!use.isExtInst() || use.as<OpenCLStd>(4) != OpenCLStd::Printf))
         mixed.push_back(offset);
     }
   }

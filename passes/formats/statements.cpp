@@ -73,8 +73,8 @@ bool StatementReader::aheadStartsStatement() const {
     return tokens_.back() != "=";
   if (rawWordsLeft_ || !rawWordCount(ahead_))
     return false;
-  const char *gap = tokens_.back().data() + tokens_.back().size();
-  return tokens_.front().starts_with('!') || std::find(gap, ahead_.data(), '\n') != ahead_.data();
+  const std::string_view gap(tokens_.back().end(), ahead_.begin());
+  return tokens_.front().starts_with('!') || gap.find('\n') != std::string_view::npos;
 }
 
 std::span<const std::string_view> StatementReader::next() {

@@ -40,13 +40,14 @@ public:
 
   Resolution run() {
     for (Requirement &requirement : declarationRequirements(subject_.module, subject_.declared))
-      result_.derived.push_back(std::move(requirement));
+      result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
     std::vector<const Requirement *> open;
     auto consider = [&](const Requirement &requirement) {
       if (isReported(requirement) && !isMet(requirement, declared_))
         open.push_back(&requirement);
     };
-    std::ranges::for_each(result_.derived, consider);
+    for (const std::unique_ptr<Requirement> &requirement : result_.derived)
+      consider(*requirement);
     std::ranges::for_each(subject_.analysis.requirements, consider);
 
     plan(open);
@@ -185,7 +186,8 @@ private:
           !canBeMet(*enabling, environment_))
         continue;
       enabling->uses = use.uses;
-      const Requirement &stored = result_.derived.emplace_back(std::move(*enabling));
+      const Requirement &stored =
+          *result_.derived.emplace_back(std::make_unique<Requirement>(std::move(*enabling)));
       plan({&stored});
       result_.findings.push_back(describe(stored));
     }

@@ -3,7 +3,7 @@
 
 #include "resolve/environment.h"
 
-#include <deque>
+#include <memory>
 
 namespace spirv_legal {
 
@@ -26,11 +26,7 @@ struct Resolution {
   /// What mends all the mendable findings.
   Declarations additions;
   /// What the declarations themselves require. Findings may point into it.
-  std::deque<Requirement> derived;
-
-  Resolution() = default;
-  Resolution(Resolution &&) = default;
-  Resolution &operator=(Resolution &&) = default;
+  std::vector<std::unique_ptr<Requirement>> derived;
 };
 
 /// A module, with the declarations that the passes so far have left it.

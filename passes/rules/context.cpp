@@ -17,7 +17,8 @@ std::uint32_t Context::add(Requirement requirement) {
 void Context::require(Instruction use, const Need &need) {
   // A module meets few distinct needs, and the address of a literal tells most of them apart.
   for (const Known &known : known_) {
-    if (known.subject != need.subject.data() || known.subjectEnd != need.subjectEnd.data())
+    if (known.subject.data() != need.subject.data() ||
+        known.subjectEnd.data() != need.subjectEnd.data())
       continue;
     const Requirement &requirement = analysis_.requirements[known.requirement];
     if (requirement.level == need.level && requirement.predicate == need.predicate &&
@@ -32,7 +33,7 @@ void Context::require(Instruction use, const Need &need) {
                                    .extensions = need.extensions,
                                    .version = need.version,
                                    .predicate = std::string(need.predicate)});
-  known_.push_back({need.subject.data(), need.subjectEnd.data(), index});
+  known_.push_back({need.subject, need.subjectEnd, index});
   addUse(index, use);
 }
 

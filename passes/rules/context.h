@@ -44,7 +44,7 @@ public:
 
 private:
   struct Known {
-    const char *subject, *subjectEnd;
+    std::string_view subject, subjectEnd;
     std::uint32_t requirement;
   };
 

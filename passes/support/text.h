@@ -27,7 +27,8 @@ template <typename... Parts> std::string concat(const Parts &...parts) {
   return out;
 }
 
-template <typename... Parts> [[noreturn, gnu::cold, gnu::noinline]] void fail(Parts... parts) {
+template <typename... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts &...parts) {
   throw Error(concat(parts...));
 }
 

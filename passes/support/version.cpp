@@ -13,6 +13,6 @@ Version Version::parse(std::string_view text) {
 
 std::string Version::str() const { return concat("1.", minor); }
 
-std::string_view release() { return SPIRV_LEGAL_RELEASE; }
+const char *release() { return SPIRV_LEGAL_RELEASE; }
 
 } // namespace spirv_legal

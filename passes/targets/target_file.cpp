@@ -85,9 +85,13 @@ std::vector<Catalog::Entry> TargetFile::entries() const {
       for (const auto &[key, value] : feature.value().items())
         claims.add(feature.key(), key, value);
     });
-  std::vector<Catalog::Entry> result;
-  for (const Json &target : document_["targets"])
-    result.push_back({read(target), namesAt(target, "aliases")});
+  // Generics come first, so that a fault in a member is reported with its generic's name too.
+  const Json &targets = document_["targets"];
+  std::vector<Catalog::Entry> result(targets.size());
+  for (bool generics : {true, false})
+    for (std::size_t i = 0; i < targets.size(); ++i)
+      if (targets[i].contains("members") == generics)
+        result[i] = {read(targets[i]), namesAt(targets[i], "aliases")};
   return result;
 }
 

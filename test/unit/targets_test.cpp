@@ -147,7 +147,8 @@ TEST(TargetFile, RefusesTwoValuesForOneProperty) {
       refusalOfFile(
           R"({"name": "gpu", "features": ["small", "large"]}, {"name": "all", "members": ["gpu"]})",
           features),
-      "target 'gpu': its features give workGroupMemory two values: 2 from 'large' and 1 from "
+      "generic target 'all': target 'gpu': its features give workGroupMemory two values: 2 from "
+      "'large' and 1 from "
       "'small'");
   EXPECT_TRUE(mentions(
       refusalOfFile(R"({"name": "gpu", "limits": {"workGroupSize": 1, "workGroupSize": 2}})"),

@@ -123,8 +123,6 @@ bool beforeCodeGen(llvm::Module &module, llvm::TargetMachine &machine, llvm::Cod
 } // namespace spirv_legal::plugin
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  // The release is a literal, so it ends in a zero.
-  return {LLVM_PLUGIN_API_VERSION, "SPIRVLegal", spirv_legal::release().data(),
-          nullptr, // NOLINT(bugprone-suspicious-stringview-data-usage)
+  return {LLVM_PLUGIN_API_VERSION, "SPIRVLegal", spirv_legal::release(), nullptr,
           spirv_legal::plugin::beforeCodeGen};
 }

@@ -42,7 +42,7 @@ void declareTargets(CLI::App &app, Command &command, Arguments &arguments) {
   app.add_option("--target", arguments.targetId, "A GPU or a family, such as bmg or gfx90a:xnack+")
       ->type_name("ID");
   app.add_option("--target-file", arguments.targetFiles,
-                 "A JSON description, or the output of clinfo --json or vulkaninfo --json")
+                 "A JSON description, or the JSON output of clinfo or vulkaninfo")
       ->type_name("FILE")
       ->allow_extra_args(false);
 }

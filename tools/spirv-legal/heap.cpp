@@ -28,7 +28,8 @@ void prepareHeap(std::size_t inputBytes) {
   if (boundary < sbrk(0))
     madvise(boundary, static_cast<char *>(sbrk(0)) - boundary, MADV_HUGEPAGE);
   // What is left below the boundary would come in small pages, so take it out of use.
-  pinned = std::realloc(pinned, boundary - static_cast<char *>(pinned));
+  if (void *grown = std::realloc(pinned, boundary - static_cast<char *>(pinned)))
+    pinned = grown;
 }
 
 } // namespace spirv_legal::tool
