@@ -102,20 +102,18 @@ bool replaceFile(const fs::path &target, const struct stat *old, Pieces pieces, 
 } // namespace
 
 InputFile::InputFile(const std::string &path) {
-  if (path == "-") {
-    readAll(STDIN_FILENO, 0);
-    return;
-  }
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (file.number() < 0 || fstat(file.number(), &status) != 0)
     failWithErrno("can't open the file");
   const auto size = static_cast<std::size_t>(status.st_size);
   if (size > kMaxInputBytes)
     refuseSize();
-  void *mapping = size < kSmallestMapped ? MAP_FAILED
-                                         : mmap(nullptr, size, PROT_READ,
-                                                MAP_PRIVATE | MAP_POPULATE, file.number(), 0);
+  // Standard input may be a file that has been partly read.
+  void *mapping =
+      size < kSmallestMapped || lseek(file.number(), 0, SEEK_CUR) != 0
+          ? MAP_FAILED
+          : mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.number(), 0);
   if (mapping == MAP_FAILED)
     readAll(file.number(), size);
   else
@@ -138,8 +136,12 @@ void InputFile::readAll(int descriptor, std::size_t expectedSize) {
     filled += std::max<ssize_t>(got, 0);
     if (filled > kMaxInputBytes)
       refuseSize();
-    if (filled == buffer_.size())
-      buffer_.resize(filled + std::min(filled, kLargestStep));
+    if (filled < buffer_.size())
+      continue;
+    // Room for the limit costs only addresses, and spares copying a long stream as it grows.
+    if (filled > kLargestStep)
+      buffer_.reserve(kMaxInputBytes + kLargestStep);
+    buffer_.resize(filled + std::min(filled, kLargestStep));
   }
   buffer_.resize(filled);
 }
