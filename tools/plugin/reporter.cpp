@@ -75,19 +75,19 @@ void Reporter::report(Severity severity, std::string_view message) const {
 
 void Reporter::report(const Diagnostic &diagnostic) const {
   const bool involvesBFloat16 =
-      diagnostic.rule.starts_with("bfloat16-") || diagnostic.rule == "cannot-legalize";
+      (diagnostic.rule.starts_with("bfloat16-") && diagnostic.rule != "bfloat16-type") ||
+      diagnostic.rule == "cannot-legalize";
   llvm::StringSet<> reported;
   for (const Use &use : diagnostic.uses) {
     const llvm::Function *function = module_.getFunction(use.function);
     // An error is reported for each function, anything less just once.
-    if (!function || (diagnostic.severity != Severity::Error && !reported.empty()) ||
-        !reported.insert(use.function).second)
+    if (!function || (diagnostic.severity != Severity::Error && !reported.empty()))
       continue;
-    const llvm::DiagnosticLocation location =
-        lines_.locate(use, involvesBFloat16 && diagnostic.rule != "bfloat16-type");
     for (const std::string &message : messagesFor(diagnostic, use))
-      module_.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
-          *function, printable(message), location, llvmSeverity(diagnostic.severity)));
+      if (reported.insert(use.function + " " + message).second)
+        module_.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
+            *function, printable(message), lines_.locate(use, involvesBFloat16),
+            llvmSeverity(diagnostic.severity)));
   }
   if (reported.empty())
     for (const std::string &message :
