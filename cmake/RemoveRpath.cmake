@@ -1,3 +1,5 @@
 # conda's compilers put their own prefix on the run-time search path. A standalone binary needs
 # nothing there, and searching it slows every start.
 file(RPATH_REMOVE FILE ${BINARY})
+# That rounds the file's time down, which could make it seem older than its inputs.
+file(TOUCH_NOCREATE ${BINARY})

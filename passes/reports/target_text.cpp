@@ -9,7 +9,11 @@ namespace {
 std::string subGroupSizesOf(const Profile &profile) {
   if (!profile.subGroupSizes)
     return "any";
-  return profile.subGroupSizes->empty() ? "unknown" : join(*profile.subGroupSizes, ",");
+  if (!profile.subGroupSizes->empty())
+    return join(*profile.subGroupSizes, ",");
+  auto isUnknown = [](const Profile &member) { return subGroupSizesOf(member) == "unknown"; };
+  return profile.members.empty() || std::ranges::any_of(profile.members, isUnknown) ? "unknown"
+                                                                                    : "none";
 }
 
 std::string limitText(const Profile &profile, Property property) {
