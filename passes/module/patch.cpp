@@ -1,6 +1,7 @@
 #include "module/patch.h"
 
 #include "spirv-legal/limits.h"
+#include "support/sorting.h"
 #include "support/text.h"
 
 #include <tuple>
@@ -44,9 +45,7 @@ Id Patch::newId() {
 void Patch::finish() {
   auto place = [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); };
   // Most edits come in order, with a few for earlier places after them.
-  const auto unsorted = std::ranges::is_sorted_until(edits_, {}, place);
-  std::ranges::stable_sort(unsorted, edits_.end(), {}, place);
-  std::ranges::inplace_merge(edits_, unsorted, {}, place);
+  sortMostlySorted(edits_, place);
 }
 
 std::vector<Word> Patch::applied(const Module &module) const {

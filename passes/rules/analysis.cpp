@@ -1,6 +1,7 @@
 #include "rules/analysis.h"
 
 #include "rules/grammar_rules.h"
+#include "support/sorting.h"
 
 namespace spirv_legal {
 namespace {
@@ -65,9 +66,7 @@ Analysis analyze(const Module &module) {
   }
   // Those of the pass over the instructions are in order already.
   auto firstUse = [](const Requirement &requirement) { return requirement.uses.front(); };
-  const auto unsorted = std::ranges::is_sorted_until(analysis.requirements, {}, firstUse);
-  std::ranges::stable_sort(unsorted, analysis.requirements.end(), {}, firstUse);
-  std::ranges::inplace_merge(analysis.requirements, unsorted, {}, firstUse);
+  sortMostlySorted(analysis.requirements, firstUse);
   return analysis;
 }
 
