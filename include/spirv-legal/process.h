@@ -22,8 +22,9 @@ struct Options {
   Target target;
   /// Run in order. The result is checked last.
   std::vector<Pass> passes;
-  /// For assembly that states no version.
-  Version inputVersion = kLatestVersion;
+  /// For assembly that states no version. If unset, llc's text is taken as 1.4 and other assembly
+  /// as the latest, but neither as more than `validationEnvironment` takes.
+  std::optional<Version> inputVersion;
   bool warningsAreErrors = false;
   /// Rules whose warnings are neither reported nor mended.
   std::set<std::string, std::less<>> disabledWarnings;

@@ -8,6 +8,7 @@
 #include "resolve/target_check.h"
 #include "rules/bfloat16.h"
 #include "support/text.h"
+#include "targets/environments.h"
 #include "transforms/legalize/legalize.h"
 
 namespace spirv_legal {
@@ -48,7 +49,7 @@ void addAdvice(Problems &problems, const Document &input, const Options &options
   const bool suggestsLegalize = !std::ranges::count(options.passes, Pass::Legalize) &&
                                 std::ranges::any_of(problems, isForbiddenBFloat16) &&
                                 wouldLegalize(input, problems, options);
-  const bool versionIsAssumed = input.assembly() && !input.assembly()->statesVersion();
+  const bool versionIsAssumed = input.module().isVersionAssumed();
   for (Problem &problem : problems) {
     Diagnostic &diagnostic = problem.diagnostic;
     diagnostic.legalizable = suggestsLegalize && isForbiddenBFloat16(problem);
@@ -115,7 +116,10 @@ Result process(std::string_view input, const Options &options) {
 
 Result process(std::string_view input, const Options &options, const ModuleWriter &write) {
   try {
-    return processDocument(Document(input, options.inputVersion), options, write);
+    const Version ceiling = options.validationEnvironment.empty()
+                                ? kLatestVersion
+                                : highestVersionIn(options.validationEnvironment);
+    return processDocument(Document(input, options.inputVersion, ceiling), options, write);
   } catch (const TextError &error) {
     Result result = Result::unreadable(error.what());
     if (error.line())

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::string_view kLittleEndianMagic = "\x03\x02\x23\x07";
 constexpr std::string_view kBigEndianMagic = "\x07\x23\x02\x03";
+/// What llc writes unless the triple asks for another.
+constexpr Version kLlcVersion{4};
 
 bool isBinary(std::string_view bytes) {
   bytes = bytes.substr(0, sizeof(Word));
@@ -44,7 +46,8 @@ bool looksLikeLlvmIr(std::string_view text) {
 
 } // namespace
 
-Document::Document(std::string_view bytes, Version defaultVersion) : bytes_(bytes) {
+Document::Document(std::string_view bytes, std::optional<Version> given, Version ceiling)
+    : bytes_(bytes) {
   if (bytes.empty())
     fail("the input is empty");
   if (bytes.size() > kMaxInputBytes)
@@ -60,7 +63,9 @@ Document::Document(std::string_view bytes, Version defaultVersion) : bytes_(byte
     return;
   }
   try {
-    readAssembly(Assembly::dialectOf(bytes), defaultVersion);
+    const Dialect dialect = Assembly::dialectOf(bytes);
+    const Version usual = dialect == Dialect::Llc ? kLlcVersion : kLatestVersion;
+    readAssembly(dialect, given.value_or(std::min(usual, ceiling)), !given);
   } catch (const TextError &) {
     if (looksLikeLlvmIr(bytes))
       fail("this is LLVM IR, not SPIR-V; compile it with llc first");
@@ -74,7 +79,8 @@ Document::Document(const Document &original, const Patch &patch)
     : isSwapped_(original.isSwapped_), hexUnit_(original.hexUnit_) {
   if (original.assembly_) {
     bytes_ = ownedText_ = patchText(*original.assembly_, original.module(), patch);
-    readAssembly(original.assembly_->dialect(), original.module().version());
+    readAssembly(original.assembly_->dialect(), original.module().version(),
+                 original.module().isVersionAssumed());
   } else {
     ownedWords_ = patch.applied(original.module());
     module_ = std::make_unique<Module>(ownedWords_);
@@ -99,9 +105,9 @@ void Document::readBinary(std::string_view bytes) {
   module_ = std::make_unique<Module>(words);
 }
 
-void Document::readAssembly(Dialect dialect, Version defaultVersion) {
+void Document::readAssembly(Dialect dialect, Version defaultVersion, bool isAssumed) {
   assembly_ = std::make_unique<Assembly>(bytes_, dialect, defaultVersion);
-  module_ = std::make_unique<Module>(assembly_->words());
+  module_ = std::make_unique<Module>(assembly_->words(), isAssumed && !assembly_->statesVersion());
   assembly_->checkPairing(*module_);
 }
 

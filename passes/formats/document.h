@@ -10,8 +10,9 @@ namespace spirv_legal {
 /// A module in the form that it came in: a binary in either byte order, a hex dump or assembly.
 class Document {
 public:
-  /// `bytes` must outlive it. `defaultVersion` is for assembly that states none. Throws Error.
-  Document(std::string_view bytes, Version defaultVersion);
+  /// `bytes` must outlive it. Assembly that states no version has the `given` one, or else is
+  /// assumed to have what its writer would, up to `ceiling`. Throws Error.
+  Document(std::string_view bytes, std::optional<Version> given, Version ceiling = kLatestVersion);
   /// The patched module, in the same form as `original`.
   Document(const Document &original, const Patch &patch);
   Document(const Document &) = delete;
@@ -26,7 +27,7 @@ public:
 
 private:
   void readBinary(std::string_view bytes);
-  void readAssembly(Dialect dialect, Version defaultVersion);
+  void readAssembly(Dialect dialect, Version defaultVersion, bool isAssumed);
 
   /// Empty for a patched binary, which has no bytes until it is written.
   std::string_view bytes_;

@@ -65,7 +65,8 @@ std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
 
 } // namespace
 
-Module::Module(std::span<const Word> words) : words_(words) {
+Module::Module(std::span<const Word> words, bool isVersionAssumed)
+    : words_(words), isVersionAssumed_(isVersionAssumed) {
   checkHeader();
   // A bound may be far above the ids in use, so the tables start no larger than the module.
   definitions_.resize(std::clamp<std::size_t>(bound(), 1, words.size()));

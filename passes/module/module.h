@@ -27,10 +27,12 @@ constexpr Traits kPointer = 128;
 class Module {
 public:
   /// Takes words in host byte order. Throws Error if their structure is broken.
-  explicit Module(std::span<const Word> words);
+  explicit Module(std::span<const Word> words, bool isVersionAssumed = false);
 
   [[nodiscard]] std::span<const Word> words() const { return words_; }
   [[nodiscard]] Version version() const { return {(words_[kVersionWord] >> 8) & 0xFF}; }
+  /// True for assembly whose version neither the text nor the user gave.
+  [[nodiscard]] bool isVersionAssumed() const { return isVersionAssumed_; }
   [[nodiscard]] Id bound() const { return words_[kBoundWord]; }
 
   [[nodiscard]] InstructionRange instructions() const { return from(kHeaderWords); }
@@ -101,6 +103,7 @@ private:
   void checkComplete() const;
 
   std::span<const Word> words_;
+  bool isVersionAssumed_;
   std::vector<Offset> definitions_;
   std::vector<Traits> traits_;
   std::unordered_map<Id, TypeFacts> types_;

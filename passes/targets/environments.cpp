@@ -1,4 +1,6 @@
 // spirv-val's environments. They allow whatever some device of theirs may support.
+#include "targets/environments.h"
+
 #include "support/text.h"
 #include "targets/profile.h"
 #include "targets/vulkan.h"
@@ -66,13 +68,17 @@ void restrictToOpenCL(Profile &profile) {
 
 } // namespace
 
+Version highestVersionIn(std::string_view environment) {
+  const auto *found = std::ranges::find(kEnvironments, environment, &Environment::name);
+  if (found == std::end(kEnvironments))
+    fail("unknown target environment ", quote(environment),
+         suggestion(environment, namesIn(kEnvironments, &Environment::name)));
+  return {found->highestMinor};
+}
+
 Profile environmentProfile(std::string_view name) {
-  const auto *environment = std::ranges::find(kEnvironments, name, &Environment::name);
-  if (environment == std::end(kEnvironments))
-    fail("unknown target environment ", quote(name),
-         suggestion(name, namesIn(kEnvironments, &Environment::name)));
   Profile profile{.name = std::string(name)};
-  profile.limits[Property::SpirvVersion] = environment->highestMinor;
+  profile.limits[Property::SpirvVersion] = highestVersionIn(name).minor;
   if (!name.starts_with("spv"))
     profile.api = name.substr(0, name.find_first_of("1234"));
   if (profile.api == "opencl")

@@ -95,9 +95,9 @@ void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
           ->type_name("FILE");
   app.add_flag("--in-place", command.inPlace, "Replace each input that a pass changes")
       ->excludes(output);
-  app.add_option(
-         "--input-version", arguments.inputVersion,
-         "The version of assembly that states none (default: that of --target-env, else 1.6)")
+  app.add_option("--input-version", arguments.inputVersion,
+                 "The version of assembly that states none (default: 1.4 for llc's text, else 1.6; "
+                 "at most that of --target-env)")
       ->type_name("1.N");
   app.add_option("-j,--jobs", command.jobs,
                  "Inputs to work on at once (default: one for each core)")
@@ -128,10 +128,8 @@ void resolveDevices(Command &command, const Arguments &arguments) {
 
 void resolveTarget(Command &command, const Arguments &arguments) {
   Options &options = command.options;
-  if (!options.validationEnvironment.empty()) {
+  if (!options.validationEnvironment.empty())
     options.target.profiles.push_back(environmentProfile(options.validationEnvironment));
-    options.inputVersion = options.target.highestVersion();
-  }
   if (!arguments.inputVersion.empty())
     options.inputVersion = Version::parse(arguments.inputVersion);
   if (!arguments.extensionLists.empty())
