@@ -51,6 +51,10 @@ struct Profile {
   std::string api;
   /// From a target ID's triple, if it names one other than the usual.
   std::string os;
+  /// False for an environment or an extension list, which allow what a given device may lack.
+  bool isDevice = true;
+  /// The extensions that an extension list names with '+'.
+  std::set<std::string, std::less<>> requested;
 
   /// Keyed by number, since capabilities change their names.
   SupportTable<std::uint32_t> capabilities;

@@ -13,9 +13,9 @@ namespace {
 Declarations completed(const Subject &subject, const Options &options) {
   Declarations declared = subject.declared;
   for (const Target &target : {options.target, Target{}})
-    declared.add(
-        resolve({subject.module, subject.analysis, declared}, target, options.disabledWarnings)
-            .additions);
+    declared.add(resolve({subject.module, subject.analysis, declared}, target,
+                         options.disabledWarnings, true)
+                     .additions);
   return declared;
 }
 

@@ -11,20 +11,21 @@ namespace spirv_legal {
 Pipeline::Pipeline(const Document &input)
     : input_(input), analysis_(analyze(input.module())), declared_(input.module().declarations()) {}
 
-Problems Pipeline::run(Pass pass, const Target &target, const RuleNames &disabledWarnings) {
+Problems Pipeline::run(Pass pass, const Options &options) {
   if (pass == Pass::Trim) {
-    declared_ = trim(subject(), target);
+    declared_ = trim(subject(), options.target);
     return {};
   }
-  Problems problems = pass == Pass::Legalize ? legalize(target) : Problems{};
-  std::ranges::move(fix(target, disabledWarnings), std::back_inserter(problems));
+  Problems problems = pass == Pass::Legalize ? legalize(options.target) : Problems{};
+  std::ranges::move(fix(options), std::back_inserter(problems));
   return problems;
 }
 
-Problems Pipeline::fix(const Target &target, const RuleNames &disabledWarnings) {
-  const Resolution resolution = resolve(subject(), target, disabledWarnings);
+Problems Pipeline::fix(const Options &options) {
+  const Resolution resolution =
+      resolve(subject(), options.target, options.disabledWarnings, options.warningsAreErrors);
   declared_.add(resolution.additions);
-  return inInput(noteAdditionsForWarnings(resolution, target));
+  return inInput(noteAdditionsForWarnings(resolution, options.target));
 }
 
 Problems Pipeline::legalize(const Target &target) {
@@ -41,8 +42,9 @@ Problems Pipeline::legalize(const Target &target) {
   return {};
 }
 
-Problems Pipeline::check(const Target &target, const RuleNames &disabledWarnings) const {
-  return inInput(spirv_legal::check(subject(), target, disabledWarnings));
+Problems Pipeline::check(const Options &options) const {
+  return inInput(spirv_legal::check(subject(), options.target, options.disabledWarnings,
+                                    options.warningsAreErrors));
 }
 
 std::vector<Offset> Pipeline::origins(std::vector<Offset> offsets) const {

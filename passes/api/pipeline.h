@@ -19,9 +19,9 @@ public:
   [[nodiscard]] bool wasRewritten() const { return !patches_.empty(); }
 
   /// Returns the pass's notes and refusals, with their places in the input.
-  Problems run(Pass pass, const Target &target, const RuleNames &disabledWarnings);
+  Problems run(Pass pass, const Options &options);
   /// The problems of the module as it is now, with their places in the input.
-  [[nodiscard]] Problems check(const Target &target, const RuleNames &disabledWarnings) const;
+  [[nodiscard]] Problems check(const Options &options) const;
   /// Maps sorted offsets in the module as it is now to offsets in the input.
   [[nodiscard]] std::vector<Offset> origins(std::vector<Offset> offsets) const;
 
@@ -31,7 +31,7 @@ public:
 private:
   [[nodiscard]] const Document &current() const { return rewritten_ ? *rewritten_ : input_; }
   [[nodiscard]] Problems inInput(Problems problems) const;
-  Problems fix(const Target &target, const RuleNames &disabledWarnings);
+  Problems fix(const Options &options);
   Problems legalize(const Target &target);
 
   const Document &input_;

@@ -32,14 +32,12 @@ bool wouldLegalize(const Document &input, const Problems &problems, const Option
     before.insert(problem.diagnostic.message);
   try {
     Pipeline trial(input);
-    return std::ranges::none_of(trial.run(Pass::Legalize, options.target, options.disabledWarnings),
-                                isError) &&
-           std::ranges::none_of(
-               trial.check(options.target, options.disabledWarnings), [&](const Problem &problem) {
-                 return isError(problem) && (isForbiddenBFloat16(problem) ||
-                                             problem.diagnostic.rule == "malformed-constant" ||
-                                             !before.contains(problem.diagnostic.message));
-               });
+    return std::ranges::none_of(trial.run(Pass::Legalize, options), isError) &&
+           std::ranges::none_of(trial.check(options), [&](const Problem &problem) {
+             return isError(problem) && (isForbiddenBFloat16(problem) ||
+                                         problem.diagnostic.rule == "malformed-constant" ||
+                                         !before.contains(problem.diagnostic.message));
+           });
   } catch (const Error &) {
     return false;
   }
@@ -76,8 +74,8 @@ Result processDocument(const Document &input, const Options &options, const Modu
   Problems problems;
   auto append = [&](Problems more) { std::ranges::move(more, std::back_inserter(problems)); };
   for (Pass pass : options.passes)
-    append(pipeline.run(pass, options.target, options.disabledWarnings));
-  append(pipeline.check(options.target, options.disabledWarnings));
+    append(pipeline.run(pass, options));
+  append(pipeline.check(options));
   addAdvice(problems, input, options);
   if (options.validate && std::ranges::none_of(problems, isError))
     if (std::optional<Problem> problem = validate(pipeline, options.validationEnvironment))

@@ -60,7 +60,8 @@ std::optional<Problem> validate(const Pipeline &pipeline, const std::string &env
   RuleNames everyRule;
   for (const RuleInfo &rule : allRules())
     everyRule.emplace(rule.name);
-  for (const Problem &problem : widened.run(Pass::Legalize, {{validator}}, everyRule))
+  for (const Problem &problem :
+       widened.run(Pass::Legalize, {.target = {{validator}}, .disabledWarnings = everyRule}))
     if (problem.diagnostic.severity == Severity::Error)
       return skipped(problem.diagnostic.message);
 

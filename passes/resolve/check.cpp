@@ -23,6 +23,7 @@ std::vector<Finding> joinPerUse(const std::vector<Finding> &findings, const Targ
     last->wanted.add(finding.wanted);
     last->forbidden.add(finding.forbidden);
     last->isMendable = last->isMendable && finding.isMendable;
+    last->isLeftByFix = last->isLeftByFix || finding.isLeftByFix;
   }
   return joined;
 }
@@ -46,7 +47,7 @@ std::vector<std::string> notesFor(const Finding &finding, const Target &target) 
     lines.push_back("OpCapability " + name);
   for (const std::string &name : finding.wanted.extensions)
     lines.push_back(concat("OpExtension \"", name, "\""));
-  return {concat("--fix adds ", listOf(lines))};
+  return {concat(finding.isLeftByFix ? "--fix -Werror adds " : "--fix adds ", listOf(lines))};
 }
 
 Problem problemFor(const Finding &finding, const Target &target, Version moduleVersion) {
@@ -61,7 +62,7 @@ Problem problemFor(const Finding &finding, const Target &target, Version moduleV
   diagnostic.forbiddenExtensions.assign(finding.forbidden.extensions.begin(),
                                         finding.forbidden.extensions.end());
   diagnostic.version = finding.version;
-  diagnostic.fixable = finding.isMendable;
+  diagnostic.fixable = finding.isMendable && !finding.isLeftByFix;
   diagnostic.notes = notesFor(finding, target);
   return problem;
 }
@@ -116,8 +117,9 @@ Declarations dropRepeatedRefusals(std::vector<Finding> &findings) {
 
 } // namespace
 
-Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings) {
-  Resolution resolution = resolve(subject, target, disabledWarnings);
+Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
+               bool warningsAreErrors) {
+  Resolution resolution = resolve(subject, target, disabledWarnings, warningsAreErrors);
   const Declarations reported = dropRepeatedRefusals(resolution.findings);
   Problems problems =
       groupByCause(joinPerUse(resolution.findings, target), target, subject.module.version());
@@ -134,7 +136,7 @@ Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &ta
   Problems notes;
   for (const Finding &finding : resolution.findings) {
     const Declarations added = finding.wanted.without(accountedFor);
-    if (!finding.isMendable || added.empty())
+    if (!finding.isMendable || finding.isLeftByFix || added.empty())
       continue;
     accountedFor.add(added);
     const Requirement &requirement = *finding.requirement;

@@ -6,7 +6,8 @@
 namespace spirv_legal {
 
 /// Everything that makes the module illegal or doubtful on the target, in no particular order.
-Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings);
+Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
+               bool warningsAreErrors);
 
 /// Notes on the additions that only warnings ask for, since those ask more of a device.
 Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &target);

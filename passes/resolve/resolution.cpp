@@ -30,12 +30,14 @@ Declarations conditionalDeclarations(const Module &module) {
 
 class Resolver {
 public:
-  Resolver(const Subject &subject, const Target &target, const RuleNames &disabledWarnings)
+  Resolver(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
+           bool warningsAreErrors)
       : subject_(subject), environment_(subject.module, subject.analysis.kind, target),
-        disabledWarnings_(disabledWarnings), conditional_(conditionalDeclarations(subject.module)) {
+        disabledWarnings_(disabledWarnings), warningsAreErrors_(warningsAreErrors),
+        conditional_(conditionalDeclarations(subject.module)) {
     declared_.add(subject.declared);
     declared_.add(conditional_);
-    planned_ = declared_;
+    planned_ = fixed_ = declared_;
   }
 
   Resolution run() {
@@ -50,11 +52,9 @@ public:
       consider(*requirement);
     std::ranges::for_each(subject_.analysis.requirements, consider);
 
-    plan(open);
-    for (const Requirement *requirement : open)
-      result_.findings.push_back(describe(*requirement));
+    settle(open);
     requireImpliedExtensions();
-    result_.additions = planned_.written.without(declared_.written);
+    result_.additions = fixed_.written.without(declared_.written);
     return std::move(result_);
   }
 
@@ -86,9 +86,54 @@ private:
            std::ranges::any_of(requirement.extensions, isCovered);
   }
 
+  /// Whether the user has said that the device can take these declarations.
+  [[nodiscard]] bool isSafeToAdd(const Declarations &addition) const {
+    const std::vector<Profile> &profiles = environment_.target().profiles;
+    auto isSupported = [&](const auto &feature) {
+      return environment_.support(feature) == Support::Supported;
+    };
+    auto isRequested = [&](const std::string &extension) {
+      return std::ranges::any_of(
+          profiles, [&](const Profile &profile) { return profile.requested.contains(extension); });
+    };
+    return std::ranges::any_of(addition.extensions, isRequested) ||
+           (std::ranges::any_of(profiles, &Profile::isDevice) &&
+            std::ranges::all_of(addition.capabilities, isSupported) &&
+            std::ranges::all_of(addition.extensions, isSupported));
+  }
+
+  [[nodiscard]] bool isFixed(const Requirement &requirement,
+                             const std::vector<const Requirement *> &open) const {
+    if (warningsAreErrors_ || isError(requirement, environment_.target()))
+      return true;
+    const std::optional<Declarations> choice =
+        Chooser(environment_, fixed_.written, demand_).choose(requirement);
+    if (!choice)
+      return false;
+    // Where an error calls for one of several declarations, take one that covers this use too.
+    Coverage chosen;
+    chosen.add(*choice);
+    return isSafeToAdd(*choice) || std::ranges::any_of(open, [&](const Requirement *other) {
+             return isError(*other, environment_.target()) && isMet(*other, chosen);
+           });
+  }
+
+  /// What a fix adds is chosen first, so that no warning which it leaves can sway the choice.
+  void settle(const std::vector<const Requirement *> &open) {
+    std::vector<const Requirement *> fixed;
+    std::vector<const Requirement *> left;
+    for (const Requirement *requirement : open)
+      (isFixed(*requirement, open) ? fixed : left).push_back(requirement);
+    plan(fixed, fixed_);
+    planned_.add(fixed_.written);
+    plan(left, planned_);
+    for (const Requirement *requirement : open)
+      result_.findings.push_back(describe(*requirement));
+  }
+
   /// Settles the requirements with the fewest options first, since theirs may serve the rest.
-  void plan(const std::vector<const Requirement *> &open) {
-    const Chooser chooser(environment_, planned_.written, demand_);
+  void plan(const std::vector<const Requirement *> &open, Coverage &coverage) {
+    const Chooser chooser(environment_, coverage.written, demand_);
     std::multimap<std::size_t, const Requirement *> byOptions;
     for (const Requirement *requirement : open) {
       byOptions.emplace(chooser.countOptions(*requirement), requirement);
@@ -96,8 +141,8 @@ private:
         ++demand_[capability];
     }
     for (const auto &[options, requirement] : byOptions)
-      if (options > 0 && !isMet(*requirement, planned_))
-        planned_.add(chooser.choose(*requirement).value_or(Declarations{}));
+      if (options > 0 && !isMet(*requirement, coverage))
+        coverage.add(chooser.choose(*requirement).value_or(Declarations{}));
   }
 
   /// The planned declarations that meet a requirement.
@@ -120,6 +165,7 @@ private:
   [[nodiscard]] Finding describe(const Requirement &requirement) const {
     Finding finding{.requirement = &requirement, .isMendable = isMet(requirement, planned_)};
     if (finding.isMendable) {
+      finding.isLeftByFix = !isMet(requirement, fixed_);
       finding.wanted = plannedFor(requirement).without(declared_.written);
       return finding;
     }
@@ -188,16 +234,17 @@ private:
       enabling->uses = use.uses;
       const Requirement &stored =
           *result_.derived.emplace_back(std::make_unique<Requirement>(std::move(*enabling)));
-      plan({&stored});
-      result_.findings.push_back(describe(stored));
+      settle({&stored});
     }
   }
 
   const Subject &subject_;
   Environment environment_;
   const RuleNames &disabledWarnings_;
+  bool warningsAreErrors_;
   Declarations conditional_;
-  Coverage declared_, planned_;
+  /// Now, after a fix, and with every warning met as well.
+  Coverage declared_, fixed_, planned_;
   std::map<Capability, unsigned> demand_;
   Resolution result_;
 };
@@ -214,9 +261,9 @@ bool canBeMet(const Requirement &requirement, const Environment &environment) {
          Chooser(environment, {}, {}).countOptions(requirement) > 0;
 }
 
-Resolution resolve(const Subject &subject, const Target &target,
-                   const RuleNames &disabledWarnings) {
-  return Resolver(subject, target, disabledWarnings).run();
+Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
+                   bool warningsAreErrors) {
+  return Resolver(subject, target, disabledWarnings, warningsAreErrors).run();
 }
 
 } // namespace spirv_legal

@@ -18,12 +18,15 @@ struct Finding {
   std::optional<Version> version;
   /// Set when `wanted` would change the kind of module.
   bool changesKind = false;
+  /// Declarations that the target allows would meet it.
   bool isMendable = false;
+  /// It is only a warning, and a fix leaves it: the addition might make a driver refuse the module.
+  bool isLeftByFix = false;
 };
 
 struct Resolution {
   std::vector<Finding> findings;
-  /// What mends all the mendable findings.
+  /// What a fix adds.
   Declarations additions;
   /// What the declarations themselves require. Findings may point into it.
   std::vector<std::unique_ptr<Requirement>> derived;
@@ -43,6 +46,7 @@ bool isError(const Requirement &requirement, const Target &target);
 /// Whether some declarations that the target allows would meet it.
 bool canBeMet(const Requirement &requirement, const Environment &environment);
 
-Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings);
+Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
+                   bool warningsAreErrors = false);
 
 } // namespace spirv_legal

@@ -5,7 +5,8 @@ namespace spirv_legal {
 namespace {
 
 /// As in llc, the order within one list doesn't matter.
-void applyList(SupportTable<std::string> &table, std::string_view list) {
+void applyList(Profile &profile, std::string_view list) {
+  SupportTable<std::string> &table = profile.extensions;
   std::map<std::string_view, Support> named;
   for (std::string_view item : split(list, ',')) {
     if (item == "all") {
@@ -25,17 +26,20 @@ void applyList(SupportTable<std::string> &table, std::string_view list) {
       fail(quote(item), " in an extension list needs a sign: write +NAME, -NAME, all or khr");
     }
   }
-  for (const auto &[name, support] : named)
+  for (const auto &[name, support] : named) {
     table.listed[std::string(name)] = support;
+    if (support == Support::Supported)
+      profile.requested.emplace(name);
+  }
 }
 
 } // namespace
 
 Profile extensionListProfile(const std::vector<std::string> &lists) {
-  Profile profile{.name = std::string(kExtensionListName)};
+  Profile profile{.name = std::string(kExtensionListName), .isDevice = false};
   profile.extensions.others = Support::Unsupported;
   for (const std::string &list : lists)
-    applyList(profile.extensions, list);
+    applyList(profile, list);
   return profile;
 }
 
