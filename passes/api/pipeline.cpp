@@ -1,12 +1,29 @@
 #include "api/pipeline.h"
 
 #include "resolve/check.h"
+#include "resolve/known_support.h"
 #include "transforms/legalize/legalize.h"
 #include "transforms/trim.h"
 
 #include <ranges>
 
 namespace spirv_legal {
+namespace {
+
+/// What the uses that have no rewrite need, in order to stay as they are.
+Declarations neededByRefused(const Problems &refusals, const Analysis &analysis) {
+  Declarations needed{.capabilities = {Capability::BFloat16TypeKHR}};
+  for (const Problem &refusal : refusals)
+    for (const Requirement &requirement : analysis.requirements)
+      if (std::ranges::any_of(refusal.sources[0].uses, [&](Offset use) {
+            return std::ranges::binary_search(requirement.uses, use);
+          }))
+        needed.capabilities.insert(requirement.capabilities.begin(),
+                                   requirement.capabilities.end());
+  return withPrerequisites(std::move(needed));
+}
+
+} // namespace
 
 Pipeline::Pipeline(const Document &input)
     : input_(input), analysis_(analyze(input.module())), declared_(input.module().declarations()) {}
@@ -28,8 +45,14 @@ Problems Pipeline::fix(const Options &options) {
   return inInput(noteAdditionsForWarnings(resolution, options.target));
 }
 
-Problems Pipeline::legalize(const Target &target) {
+Problems Pipeline::legalize(const Target &given) {
+  Target target = withKnownSupportOnly(given, {});
   Legalization legalization = spirv_legal::legalize(current().module(), analysis_, target);
+  if (!legalization.refusals.empty()) {
+    // With no rewrite for a use, unknown and experimental support stay warnings.
+    target = withKnownSupportOnly(given, neededByRefused(legalization.refusals, analysis_));
+    legalization = spirv_legal::legalize(current().module(), analysis_, target);
+  }
   if (!legalization.refusals.empty())
     return inInput(std::move(legalization.refusals));
   const bool rewrites = !legalization.patch.empty();

@@ -32,7 +32,7 @@ private:
   [[nodiscard]] const Document &current() const { return rewritten_ ? *rewritten_ : input_; }
   [[nodiscard]] Problems inInput(Problems problems) const;
   Problems fix(const Options &options);
-  Problems legalize(const Target &target);
+  Problems legalize(const Target &given);
 
   const Document &input_;
   std::unique_ptr<Document> rewritten_;
