@@ -52,3 +52,7 @@ config.substitutions += [
 
 if shutil.which("llc-22", path="/usr/bin"):
     config.available_features.add("system-llc")
+
+# A test that caps address space or builds a package says `UNSUPPORTED: sanitizers`.
+if config.sanitize:
+    config.available_features.add("sanitizers")
