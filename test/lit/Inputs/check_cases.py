@@ -1,26 +1,22 @@
 """Checks the cases in a test file (see snippets.py), with spirv-val as a second judge.
 
   RULE adds NAME...   a check names the rule, and --fix adds exactly these; so does `RULE warns`,
-                      where the rule's diagnostic is a warning
+                      where the rule's diagnostic is a warning, which --fix -Werror mends
   RULE refuses TEXT   the rule's error holds the text, and --fix doesn't mend it
   legal               --fix and a check have nothing to say
   legalizes           both rewrites give a valid module; `legalizes by widening` for the first only
   resists TEXT        --legalize refuses it, with that reason, on a target without bfloat16
 
-With `beyond-val` among its options, spirv-val is known not to accept the mended module.
+A line `BEYOND-VAL TEXT` says that spirv-as or spirv-val refuses the legal or mended module, with
+that text in its complaint.
 """
 
 import json
 import re
-import subprocess
 import sys
 
+from commands import output, run, said, validator_complaint
 from snippets import expand, read_cases
-
-
-def run(*command, data):
-    data = data.encode() if isinstance(data, str) else data
-    return subprocess.run(command, input=data, capture_output=True, check=False)
 
 
 def diagnostics(text):
@@ -29,9 +25,7 @@ def diagnostics(text):
 
 
 def rewrite(text, *flags):
-    result = run("spirv-legal", *flags, "-o", "-", data=text)
-    assert result.returncode == 0, result.stderr.decode()
-    return result.stdout.decode()
+    return output("spirv-legal", *flags, "-o", "-", data=text).decode()
 
 
 def declarations(text):
@@ -40,23 +34,30 @@ def declarations(text):
 
 def complaint(text, case):
     environment = ["--target-env", f"spv{case.version}"]
-    binary = run("spirv-as", *environment, "-", "-o", "-", data=text)
-    result = binary if binary.returncode else run("spirv-val", *environment, data=binary.stdout)
-    return (result.stdout + result.stderr).decode() if result.returncode else ""
+    binary = run("spirv-as", *environment, "-", "-o", "-", data=text, statuses=range(256))
+    return said(binary) if binary.returncode else validator_complaint(binary.stdout, *environment)
+
+
+def check_validity(text, case):
+    found = complaint(text, case)
+    if case.complaint:
+        assert case.complaint in found, f"spirv-val says: {found or 'nothing'}"
+    else:
+        assert not found, f"{found}\n{text}"
 
 
 def check_mend(case, text, rule, verb, names):
     severities = {found["severity"] for found in diagnostics(text) if found["rule"] == rule}
     assert ("warning" if verb == "warns" else "error") in severities, diagnostics(text)
-    fixed = rewrite(text, "--fix")
+    fix = ["--fix", "-Werror"] if verb == "warns" else ["--fix"]
+    fixed = rewrite(text, *fix)
     added = declarations(fixed) - declarations(text)
     assert added == set(names.split()), f"--fix added {' '.join(sorted(added))}"
-    assert rewrite(fixed, "--fix") == fixed
+    assert rewrite(fixed, *fix) == fixed
     assert declarations(rewrite(fixed, "--trim")) >= added, "--trim removes what --fix added"
-    if "beyond-val" in case.options:
-        assert complaint(fixed, case), "spirv-val accepts it after all"
+    check_validity(fixed, case)
+    if case.complaint:
         return
-    assert not complaint(fixed, case), complaint(fixed, case)
     for name in added:
         damaged = re.sub(rf'(?m)^.*Op(Capability|Extension) "?{name}\b.*\n', "", fixed)
         is_caught = run("spirv-legal", data=damaged).returncode == 1
@@ -68,26 +69,28 @@ def check_legalizes(case, text, by_widening_only):
     erasing = ["all,-SPV_KHR_bfloat16", "all,-SPV_KHR_bfloat16,-SPV_INTEL_bfloat16_conversion"]
     for extensions in targets + ([] if by_widening_only else erasing):
         result = rewrite(text, "--legalize", f"--spirv-ext={extensions}")
-        assert not complaint(result, case), f"{complaint(result, case)}\n{result}"
+        check_validity(result, case)
         assert extensions not in erasing or not re.search("BFloat16(KHR|Type)|KHR_bfloat16", result)
 
 
 def check(case):
+    assert "beyond-val" not in case.options, "name the complaint in a line `BEYOND-VAL TEXT`"
     text = expand(case)
     if case.expectation == "legal":
         assert not diagnostics(text), diagnostics(text)
         assert rewrite(text, "--fix") == text
-        assert not complaint(text, case), complaint(text, case)
-    elif case.expectation.startswith("legalizes"):
+        check_validity(text, case)
+    elif case.expectation in ("legalizes", "legalizes by widening"):
         check_legalizes(case, text, case.expectation.endswith("by widening"))
-    elif reason := re.match("resists (.*)", case.expectation):
+    elif reason := re.match("resists (.+)", case.expectation):
         result = run("spirv-legal", "--legalize", "--spirv-ext=", "-o", "-", data=text)
         assert (result.returncode, result.stdout) == (1, b""), result
         assert reason[1] in result.stderr.decode(), result.stderr.decode()
     else:
         rule, verb, rest = case.expectation.split(" ", 2)
-        if verb != "refuses":
+        if verb in ("adds", "warns"):
             return check_mend(case, text, rule, verb, rest)
+        assert verb == "refuses" and rest, f"unknown expectation: {case.expectation}"
         found = diagnostics(text)
         assert any(d["rule"] == rule and rest in d["message"] for d in found), found
         assert run("spirv-legal", "--fix", "-Werror", "-o", "-", data=text).returncode == 1

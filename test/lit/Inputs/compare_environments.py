@@ -3,14 +3,10 @@
 import json
 import re
 import struct
-import subprocess
 import sys
 from pathlib import Path
 
-
-def output(*command, data=b""):
-    result = subprocess.run(command, input=data, capture_output=True, check=False)
-    return (result.stdout + result.stderr).decode()
+from commands import output, validator_complaint
 
 
 def complaint(environment, minor, capability):
@@ -19,12 +15,13 @@ def complaint(environment, minor, capability):
     words = [0x07230203, 0x10000 | minor << 8, 0, 1, 0]
     words += [word for one in declared for word in (0x20011, one)] + [0x3000E, 0, 1]
     module = struct.pack(f"<{len(words)}I", *words)
-    return output("spirv-val", "--target-env", environment, data=module)
+    return validator_complaint(module, "--target-env", environment)
 
 
 grammar = json.loads((Path(sys.argv[1]) / "spirv.core.grammar.json").read_text())
 capabilities = next(k for k in grammar["operand_kinds"] if k["kind"] == "Capability")["enumerants"]
-names = re.findall(r"[\w.]+", re.search(r"\{(vulkan.*?)\}", output("spirv-val", "-h"), re.S)[1])
+usage = output("spirv-val", "-h").decode()
+names = re.findall(r"[\w.]+", re.search(r"\{(vulkan.*?)\}", usage, re.S)[1])
 assert len(names) > 20
 differences = []
 for name in names:

@@ -24,6 +24,7 @@ class Case(NamedTuple):
     options: list
     expectation: str
     lines: list
+    complaint: str = ""
 
     @property
     def version(self):
@@ -35,6 +36,10 @@ def read_cases(path):
     for line in Path(path).read_text().splitlines():
         if match := re.fullmatch(r"CASE (\S+): (.*?) => (.*)", line):
             cases.append(Case(match[1], match[2].split(), match[3], []))
+        elif match := re.fullmatch(r"BEYOND-VAL (\S.*)", line):
+            cases[-1] = cases[-1]._replace(complaint=match[1])
+        elif line.startswith(("CASE", "BEYOND-VAL")):
+            raise ValueError(f"malformed line: {line}")
         elif cases and line and not line.startswith(";"):
             cases[-1].lines.append(line)
     return cases
