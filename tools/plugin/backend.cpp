@@ -1,8 +1,9 @@
 #include "backend.h"
 
+#include "bfloat16_repairs.h"
+
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 
@@ -144,7 +145,7 @@ std::unique_ptr<llvm::TargetMachine> machineAlsoAllowing(const llvm::TargetMachi
 bool generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
                   llvm::SmallVectorImpl<char> &output) {
   llvm::raw_svector_ostream stream(output);
-  llvm::legacy::PassManager passes;
+  RepairingPassManager passes;
   const llvm::TargetOptions &options = machine.Options;
   passes.add(new llvm::TargetLibraryInfoWrapperPass(
       llvm::TargetLibraryInfoImpl(machine.getTargetTriple(), options.VecLib)));

@@ -60,7 +60,6 @@ std::optional<llvm::SmallString<0>> compile(llvm::Module &module, llvm::TargetMa
                                             const Reporter &reporter) {
   const std::unique_ptr<llvm::TargetMachine> lenient =
       more.empty() ? nullptr : machineAlsoAllowing(machine, more);
-  repairBFloat16Classification(module);
 
   const AbortGuard guard(reporter);
   llvm::SmallString<0> output;

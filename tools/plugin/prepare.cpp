@@ -1,7 +1,6 @@
 #include "prepare.h"
 
-#include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Intrinsics.h>
 
 namespace spirv_legal::plugin {
 namespace {
@@ -52,33 +51,6 @@ std::vector<std::string_view> extensionsToAvertAbort(const llvm::Module &module)
       llvm::any_of(module, isBitInstruction))
     extensions.emplace_back("SPV_KHR_bit_instructions");
   return extensions;
-}
-
-void repairBFloat16Classification(llvm::Module &module) {
-  std::vector<llvm::IntrinsicInst *> calls;
-  for (llvm::Function &function : module)
-    if (function.getIntrinsicID() == llvm::Intrinsic::is_fpclass &&
-        function.getArg(0)->getType()->getScalarType()->isBFloatTy())
-      for (llvm::User *user : function.users())
-        if (auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(user))
-          calls.push_back(call);
-
-  for (llvm::IntrinsicInst *call : calls) {
-    llvm::IRBuilder<> builder(call);
-    llvm::Value *value = call->getArgOperand(0);
-    auto shapedLike = [&](llvm::Type *scalar) { return value->getType()->getWithNewType(scalar); };
-    // Not fpext, which would quiet a signalling NaN.
-    llvm::Value *bits =
-        builder.CreateZExt(builder.CreateBitCast(value, shapedLike(builder.getInt16Ty())),
-                           shapedLike(builder.getInt32Ty()));
-    llvm::Value *wide =
-        builder.CreateBitCast(builder.CreateShl(bits, 16), shapedLike(builder.getFloatTy()));
-    llvm::Value *test = builder.CreateIntrinsic(llvm::Intrinsic::is_fpclass, {wide->getType()},
-                                                {wide, call->getArgOperand(1)});
-    test->takeName(call);
-    call->replaceAllUsesWith(test);
-    call->eraseFromParent();
-  }
 }
 
 } // namespace spirv_legal::plugin
