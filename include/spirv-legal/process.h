@@ -49,6 +49,8 @@ struct Result {
   /// The module after the passes, in the form of the input. Empty unless it is legal and there was
   /// a pass.
   std::string output;
+  /// What the passes declared that the input didn't. Empty unless there is output.
+  std::vector<std::string> addedCapabilities, addedExtensions;
   /// Of the module after the passes, if the options ask for them.
   std::optional<Requirements> requirements;
 

@@ -93,8 +93,12 @@ Result processDocument(const Document &input, const Options &options, const Modu
   result.diagnostics = describeProblems(input, std::move(problems), options);
   if (options.reportRequirements)
     result.requirements = explainRequirements(pipeline, options);
-  if (result.status == Status::Legal && !options.passes.empty())
+  if (result.status == Status::Legal && !options.passes.empty()) {
+    const Declarations added = pipeline.subject().declared.without(input.module().declarations());
+    result.addedCapabilities = added.capabilityNames();
+    result.addedExtensions.assign(added.extensions.begin(), added.extensions.end());
     pipeline.write(write);
+  }
   return result;
 }
 
