@@ -1,11 +1,17 @@
 #include "backend.h"
 
 #include "bfloat16_repairs.h"
+#include "host.h"
+#include "machine_ir.h"
+#include "spirv-legal/error.h"
 
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/CodeGen/MachineModuleInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Target/TargetLoweringObjectFile.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <set>
 
@@ -142,20 +148,44 @@ std::unique_ptr<llvm::TargetMachine> machineAlsoAllowing(const llvm::TargetMachi
       machine.getOptLevel()));
 }
 
-bool generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
+void generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
                   llvm::SmallVectorImpl<char> &output) {
+  std::optional<MachineIrInput> machineIr;
+  if (readsMachineIr(module.getModuleIdentifier()))
+    machineIr.emplace(module, machine);
+  llvm::Module &input = machineIr ? machineIr->module() : module;
+
   llvm::raw_svector_ostream stream(output);
   RepairingPassManager passes;
   const llvm::TargetOptions &options = machine.Options;
-  passes.add(new llvm::TargetLibraryInfoWrapperPass(
-      llvm::TargetLibraryInfoImpl(machine.getTargetTriple(), options.VecLib)));
+  llvm::TargetLibraryInfoImpl library(machine.getTargetTriple(), options.VecLib);
+  if (hasLlcFlag("disable-simplify-libcalls"))
+    library.disableAllFunctions();
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(library));
   passes.add(new llvm::RuntimeLibraryInfoWrapper(machine.getTargetTriple(), options.ExceptionModel,
                                                  options.FloatABIType, options.EABIVersion,
                                                  options.MCOptions.ABIName, options.VecLib));
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, type))
-    return false;
-  passes.run(module);
-  return true;
+  // clang doesn't tell plugins whether to verify, and its release builds don't.
+  const bool verifies = isLlc() && !hasLlcFlag("disable-verify");
+  auto *info = new llvm::MachineModuleInfoWrapperPass(&machine);
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type, !verifies, info))
+    throw Error("the SPIR-V backend can't write this type of file");
+  if (machineIr) {
+    machine.getObjFileLowering()->Initialize(info->getMMI().getContext(), machine);
+    machineIr->readFunctions(info->getMMI());
+  }
+  if (isLlc())
+    llvm::cl::PrintOptionValues();
+
+  std::optional<llvm::SmallString<0>> firstOutput;
+  if (hasLlcFlag("compile-twice")) {
+    passes.run(*llvm::CloneModule(input));
+    firstOutput = stream.str();
+    output.clear();
+  }
+  passes.run(input);
+  if (firstOutput && *firstOutput != stream.str())
+    throw Error("running the pass manager twice changed the output");
 }
 
 Version versionOf(const llvm::Triple &triple) {

@@ -21,8 +21,8 @@ std::vector<std::string_view> allowedExtensions();
 std::unique_ptr<llvm::TargetMachine> machineAlsoAllowing(const llvm::TargetMachine &machine,
                                                          std::span<const std::string_view> more);
 
-/// Gives the bytes that llc would have written. False if the machine can't emit this type of file.
-bool generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
+/// Gives the bytes that llc would have written. Throws Error.
+void generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,
                   llvm::SmallVectorImpl<char> &output);
 
 /// The version that the backend emits, which its text doesn't state.

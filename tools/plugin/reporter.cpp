@@ -1,11 +1,11 @@
 #include "reporter.h"
 
 #include "backend.h"
+#include "host.h"
 #include "spirv-legal/report.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Signals.h>
 
@@ -29,33 +29,34 @@ std::vector<std::string> messagesFor(const Diagnostic &diagnostic, const Use &us
   return messages;
 }
 
+const char *optionThatAllows(std::string_view extension) {
+  const bool isUpToLlvm = llvm::is_contained(llvmExtensions(), extension) &&
+                          !llvm::is_contained(allowedExtensions(), extension);
+  return isUpToLlvm ? "--spirv-ext" : "--spirv-legal-ext";
+}
+
 /// The library's notes name the tool's options.
-std::vector<std::string> notesFor(const Diagnostic &diagnostic) {
+std::vector<std::string> notesFor(const Diagnostic &diagnostic, const Profile &allowed) {
   std::vector<std::string> notes;
   for (const std::string &note : diagnostic.notes)
     if (!note.starts_with("--") && !note.starts_with("not allowed by --spirv-ext"))
       notes.push_back(note);
   for (const std::string &extension : diagnostic.forbiddenExtensions)
-    if (!llvm::is_contained(llvmExtensions(), extension))
-      notes.push_back("--spirv-ext can't name " + extension +
-                      ", so only --spirv-ext=all allows it");
-    else if (!llvm::is_contained(allowedExtensions(), extension))
-      notes.push_back("add +" + extension + " to --spirv-ext to allow it");
+    if (allowed.extensions.of(extension) == Support::Unsupported)
+      notes.push_back("add +" + extension + " to " + optionThatAllows(extension) + " to allow it");
   if (diagnostic.legalizable)
     notes.emplace_back("--spirv-legal-legalize (the tool's --legalize) rewrites the module so that "
                        "it needs none of this");
   return notes;
 }
 
-bool isLlc() { return llvm::cl::getRegisteredOptions().contains("filetype"); }
-
-void onFatalError(void *reporter, const char *reason, bool wantsCrashReport) {
+void onFatalError(void *module, const char *reason, bool wantsCrashReport) {
   const bool lacksExtension =
       llvm::StringRef(reason).contains("SPV_") || llvm::StringRef(reason).contains("extension") ||
       llvm::StringRef(reason).contains("Unable to meet SPIR-V requirements");
   if (lacksExtension)
-    static_cast<const Reporter *>(reporter)->report(Severity::Error,
-                                                    llvm::StringRef(reason).trim());
+    report(*static_cast<const llvm::Module *>(module), Severity::Error,
+           llvm::StringRef(reason).trim());
   else
     llvm::errs() << "LLVM ERROR: " << reason << '\n';
   // Otherwise LLVM goes on to abort, as it would without us.
@@ -67,34 +68,32 @@ void onFatalError(void *reporter, const char *reason, bool wantsCrashReport) {
 
 } // namespace
 
-void Reporter::report(Severity severity, std::string_view message) const {
+void report(const llvm::Module &module, Severity severity, std::string_view message) {
   const std::string text = printable(message);
-  module_.getContext().diagnose(llvm::DiagnosticInfoGeneric(
+  module.getContext().diagnose(llvm::DiagnosticInfoGeneric(
       text, severity == Severity::Note ? llvm::DS_Note : llvmSeverity(severity)));
 }
 
-void Reporter::report(const Diagnostic &diagnostic) const {
-  const bool involvesBFloat16 =
-      (diagnostic.rule.starts_with("bfloat16-") && diagnostic.rule != "bfloat16-type") ||
-      diagnostic.rule == "cannot-legalize";
+void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic,
+            const Profile &allowed) {
   llvm::StringSet<> reported;
   for (const Use &use : diagnostic.uses) {
-    const llvm::Function *function = module_.getFunction(use.function);
+    const llvm::Function *function = module.getFunction(use.function);
     // An error is reported for each function, anything less just once.
     if (!function || (diagnostic.severity != Severity::Error && !reported.empty()))
       continue;
     for (const std::string &message : messagesFor(diagnostic, use))
       if (reported.insert(use.function + " " + message).second)
-        module_.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
-            *function, printable(message), lines_.locate(use, involvesBFloat16),
+        module.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
+            *function, printable(message), lines.locate(use, diagnostic.rule),
             llvmSeverity(diagnostic.severity)));
   }
   if (reported.empty())
     for (const std::string &message :
          messagesFor(diagnostic, diagnostic.uses.empty() ? Use{} : diagnostic.uses[0]))
-      report(std::max(diagnostic.severity, Severity::Warning), message);
-  for (const std::string &note : notesFor(diagnostic))
-    report(Severity::Note, note);
+      report(module, std::max(diagnostic.severity, Severity::Warning), message);
+  for (const std::string &note : notesFor(diagnostic, allowed))
+    report(module, Severity::Note, note);
 }
 
 // llc has asked for its output to be removed on a signal, and tells plugins no more about it.
@@ -104,9 +103,9 @@ void discardOutput() {
 }
 
 // clang has a handler of its own, which reports the error cleanly.
-AbortGuard::AbortGuard(const Reporter &reporter) {
+AbortGuard::AbortGuard(llvm::Module &module) {
   if (isLlc())
-    llvm::install_fatal_error_handler(onFatalError, const_cast<Reporter *>(&reporter));
+    llvm::install_fatal_error_handler(onFatalError, &module);
 }
 
 AbortGuard::~AbortGuard() {

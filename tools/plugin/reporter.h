@@ -1,22 +1,16 @@
+// Passes diagnostics on to LLVM, in the words that its own backend uses.
 #pragma once
 
 #include "source_lines.h"
+#include "spirv-legal/target.h"
 
 namespace spirv_legal::plugin {
 
-/// Passes diagnostics on to LLVM, in the words that its own backend uses.
-class Reporter {
-public:
-  /// Make it before the backend runs.
-  explicit Reporter(const llvm::Module &module) : module_(module), lines_(module) {}
+void report(const llvm::Module &module, Severity severity, std::string_view message);
 
-  void report(const Diagnostic &diagnostic) const;
-  void report(Severity severity, std::string_view message) const;
-
-private:
-  const llvm::Module &module_;
-  SourceLines lines_;
-};
+/// `allowed` is the extension list in force, which the notes say how to extend.
+void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic,
+            const Profile &allowed);
 
 /// Deletes the empty output file that llc would keep after an error, and `make` take for good.
 void discardOutput();
@@ -25,7 +19,7 @@ void discardOutput();
 /// status 1.
 class AbortGuard {
 public:
-  explicit AbortGuard(const Reporter &reporter);
+  explicit AbortGuard(llvm::Module &module);
   ~AbortGuard();
   AbortGuard(const AbortGuard &) = delete;
   AbortGuard &operator=(const AbortGuard &) = delete;

@@ -54,7 +54,9 @@ SourceLines::SourceLines(const llvm::Module &module) {
   }
 }
 
-llvm::DiagnosticLocation SourceLines::locate(const Use &use, bool involvesBFloat16) const {
+llvm::DiagnosticLocation SourceLines::locate(const Use &use, std::string_view rule) const {
+  const bool involvesBFloat16 =
+      (rule.starts_with("bfloat16-") && rule != "bfloat16-type") || rule == "cannot-legalize";
   auto function = functions_.find(use.function);
   if (function == functions_.end())
     return {};

@@ -15,7 +15,7 @@ public:
   explicit SourceLines(const llvm::Module &module);
 
   /// The use's line if only one can be meant, else its function's.
-  [[nodiscard]] llvm::DiagnosticLocation locate(const Use &use, bool involvesBFloat16) const;
+  [[nodiscard]] llvm::DiagnosticLocation locate(const Use &use, std::string_view rule) const;
 
 private:
   struct Operation {
