@@ -1,5 +1,7 @@
 #include "resolve/choice.h"
 
+#include "resolve/prerequisites.h"
+
 #include <tuple>
 
 namespace spirv_legal {
@@ -56,10 +58,10 @@ Chooser::chooseExtension(const std::vector<std::string_view> &extensions) const 
   return best(
       extensions, [&](std::string_view name) { return isViable(name); },
       [&](std::string_view name) {
-        return std::tuple(!present_.extensions.contains(name),
-                          shortfall(environment_.support(name)),
-                          grammar::findExtension(name)->statedVersion() > environment_.version(),
-                          spellingRank(name));
+        const grammar::ExtensionInfo *info = grammar::findExtension(name);
+        return std::tuple(
+            !present_.extensions.contains(name), shortfall(environment_.support(name)),
+            info && info->statedVersion() > environment_.version(), spellingRank(name));
       });
 }
 
@@ -84,18 +86,35 @@ std::optional<Capability> Chooser::chooseCapability(const Requirement &requireme
       requirement.capabilities, [&](Capability candidate) { return isViable(candidate); }, keyOf);
 }
 
+/// Leaves out what the target refuses: it takes the dependent, so it can't be asking for them.
+Declarations Chooser::withPrerequisites(Declarations chosen) const {
+  for (Declarations before; before != chosen;) {
+    before = chosen;
+    for (const Prerequisite *needed :
+         prerequisitesOf(before, environment_.kind(), environment_.version())) {
+      if (!needed->isAddedAlong)
+        continue;
+      if (needed->capability && isViable(*needed->capability))
+        chosen.capabilities.insert(*needed->capability);
+      if (std::optional<std::string_view> extension = chooseExtension(needed->extensions))
+        chosen.extensions.emplace(*extension);
+    }
+  }
+  return chosen;
+}
+
 Declarations Chooser::withExtension(Capability capability) const {
   Declarations chosen{.capabilities = {capability}};
   if (auto extension = chooseExtension(environment_.enablingExtensions(capability)))
     chosen.extensions.emplace(*extension);
-  return chosen;
+  return withPrerequisites(std::move(chosen));
 }
 
 std::optional<Declarations> Chooser::choose(const Requirement &requirement) const {
   if (std::optional<Capability> capability = chooseCapability(requirement))
     return withExtension(*capability);
   if (std::optional<std::string_view> extension = chooseExtension(requirement.extensions))
-    return Declarations{.extensions = {std::string(*extension)}};
+    return withPrerequisites({.extensions = {std::string(*extension)}});
   return std::nullopt;
 }
 

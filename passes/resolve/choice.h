@@ -13,13 +13,14 @@ public:
           const std::map<Capability, unsigned> &demand)
       : environment_(environment), present_(present), demand_(demand) {}
 
-  /// The best alternative that can be declared, with the extension that it needs.
+  /// The best alternative that can be declared, with its extension and their prerequisites.
   [[nodiscard]] std::optional<Declarations> choose(const Requirement &requirement) const;
   [[nodiscard]] std::size_t countOptions(const Requirement &requirement) const;
-  /// The capability, and the best extension for it if it needs one.
+  /// The capability, the best extension for it if it needs one, and their prerequisites.
   [[nodiscard]] Declarations withExtension(Capability capability) const;
 
 private:
+  [[nodiscard]] Declarations withPrerequisites(Declarations chosen) const;
   [[nodiscard]] bool isViable(Capability capability) const;
   [[nodiscard]] bool isViable(std::string_view extension) const;
   [[nodiscard]] std::optional<Capability> chooseCapability(const Requirement &requirement) const;

@@ -1,9 +1,24 @@
 #include "resolve/environment.h"
 
+#include "resolve/prerequisites.h"
+
 namespace spirv_legal {
+namespace {
+
+bool hasMandatoryInstruction(const Module &module, Capability capability) {
+  const std::optional<Op> op = mandatoryInstructionOf(capability);
+  if (!op)
+    return true;
+  for (Instruction instruction : module.instructions())
+    if (instruction.is(*op))
+      return true;
+  return false;
+}
+
+} // namespace
 
 Environment::Environment(const Module &module, ModuleKind kind, const Target &target)
-    : target_(&target), version_(module.version()), kind_(kind),
+    : module_(&module), target_(&target), version_(module.version()), kind_(kind),
       hasVulkanMemoryModel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::Vulkan) {}
 
 Environment Environment::unrestricted() const {
@@ -29,9 +44,13 @@ Support Environment::support(Capability capability) const {
 
 bool Environment::suitsKind(Capability capability) const {
   const CapabilitySet implied = grammar::withImplied({capability});
+  const bool needsVulkanMemoryModel =
+      capability == Capability::VulkanMemoryModel ||
+      (kind_.shader && implied.contains(Capability::CooperativeMatrixKHR));
   return (kind_.shader || !implied.contains(Capability::Shader)) &&
          (kind_.kernel || !implied.contains(Capability::Kernel)) &&
-         (hasVulkanMemoryModel_ || capability != Capability::VulkanMemoryModel);
+         (hasVulkanMemoryModel_ || !needsVulkanMemoryModel) &&
+         hasMandatoryInstruction(*module_, capability);
 }
 
 bool Environment::isForeign(Capability capability) const {

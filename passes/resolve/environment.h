@@ -11,6 +11,7 @@ public:
   Environment(const Module &module, ModuleKind kind, const Target &target);
 
   [[nodiscard]] Version version() const { return version_; }
+  [[nodiscard]] ModuleKind kind() const { return kind_; }
   [[nodiscard]] const Target &target() const { return *target_; }
   /// The same module on a target that allows everything.
   [[nodiscard]] Environment unrestricted() const;
@@ -22,7 +23,8 @@ public:
     return support(feature) != Support::Unsupported;
   }
 
-  /// False if declaring it would make a kernel of a shader, or the like.
+  /// False if declaring it would make a kernel of a shader, or would be valid only with another
+  /// memory model or an instruction that the module lacks.
   [[nodiscard]] bool suitsKind(Capability capability) const;
   /// Whether it could be declared, but belongs with the other kind of module.
   [[nodiscard]] bool isForeign(Capability capability) const;
@@ -33,6 +35,7 @@ public:
   [[nodiscard]] std::vector<std::string_view> enablingExtensions(Capability capability) const;
 
 private:
+  const Module *module_;
   const Target *target_;
   Version version_;
   ModuleKind kind_;

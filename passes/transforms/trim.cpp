@@ -1,5 +1,6 @@
 #include "transforms/trim.h"
 
+#include "resolve/prerequisites.h"
 #include "resolve/usage.h"
 
 #include <functional>
@@ -17,6 +18,10 @@ constexpr Capability kPartlySeen[] = {Shader,
                                       RayTracingOpacityMicromapEXT,
                                       RayTracingSpheresGeometryNV,
                                       RayTracingLinearSweptSpheresGeometryNV,
+                                      RayTracingClusterAccelerationStructureNV,
+                                      RayTracingDisplacementMicromapNV,
+                                      DescriptorHeapEXT,
+                                      TileShadingQCOM,
                                       Shader64BitIndexingEXT,
                                       CooperativeMatrixConversionsNV,
                                       CooperativeMatrixConversionsEXT,
@@ -61,6 +66,33 @@ CapabilitySet keptCapabilities(const CapabilitySet &written, const Usage &usage)
   return kept;
 }
 
+/// Keeps the capability if it is written, or else the first that implies it.
+void keepSupplier(CapabilitySet &kept, const CapabilitySet &written, Capability wanted) {
+  auto supplier = written.find(wanted);
+  if (supplier == written.end())
+    supplier = std::ranges::find_if(
+        written, [&](Capability one) { return grammar::withImplied({one}).contains(wanted); });
+  if (supplier != written.end())
+    kept.insert(*supplier);
+}
+
+/// Puts back the declarations that the kept ones rest on.
+Declarations restorePrerequisites(Declarations kept, const Subject &subject) {
+  for (Declarations before; before != kept;) {
+    before = kept;
+    const Declarations implied{grammar::withImplied(kept.capabilities), kept.extensions};
+    for (const Prerequisite *needed :
+         prerequisitesOf(implied, subject.analysis.kind, subject.module.version())) {
+      for (std::string_view extension : needed->extensions)
+        if (subject.declared.extensions.contains(extension))
+          kept.extensions.emplace(extension);
+      if (needed->capability && !implied.capabilities.contains(*needed->capability))
+        keepSupplier(kept.capabilities, subject.declared.capabilities, *needed->capability);
+    }
+  }
+  return kept;
+}
+
 } // namespace
 
 bool isTrimmable(Capability capability) {
@@ -76,12 +108,12 @@ Declarations trim(const Subject &subject, const Target &target) {
                     subject.declared.extensions};
   // Any extension might be the one that enables an unknown capability.
   if (std::ranges::any_of(kept.capabilities, [](Capability one) { return !grammar::find(one); }))
-    return kept;
+    return restorePrerequisites(std::move(kept), subject);
   addEnablingExtensions(usage, grammar::withImplied(kept.capabilities), subject, target);
   std::erase_if(kept.extensions, [&](const std::string &extension) {
     return !usage.extensions.contains(extension) && isTrimmableExtension(extension);
   });
-  return kept;
+  return restorePrerequisites(std::move(kept), subject);
 }
 
 } // namespace spirv_legal

@@ -39,7 +39,7 @@ void encode(Specs specs, const Route &route, std::vector<Word> &words) {
 }
 
 /// A module that is both a shader and a kernel, so that it can take any capability.
-std::string moduleWith(const Route &route, Version version) {
+std::string moduleWith(const grammar::Entry &entry, const Route &route, Version version) {
   std::vector<Word> instruction{0};
   encode(route.opcode->operands(), route, instruction);
   const auto op = static_cast<Op>(route.opcode->value);
@@ -48,6 +48,12 @@ std::string moduleWith(const Route &route, Version version) {
                           firstWord(Op::Capability, 2), toWord(Capability::Kernel)};
   if (op != Op::MemoryModel)
     words.insert(words.end(), {firstWord(Op::MemoryModel, 3), 0, toWord(MemoryModel::Vulkan)});
+  // BindlessTextureNV and GraphARM are valid only with an instruction of theirs.
+  for (Capability capability : entry.capabilities())
+    if (capability == Capability::BindlessTextureNV)
+      words.insert(words.end(), {firstWord(Op::SamplerImageAddressingModeNV, 2), 64});
+    else if (capability == Capability::GraphARM)
+      words.insert(words.end(), {firstWord(Op::GraphEntryPointARM, 3), 1, 32});
   words.insert(words.end(), {firstWord(Op::TypeInt, 4), 1, 32, 0});
   words.insert(words.end(), instruction.begin(), instruction.end());
   words.push_back(firstWord(Op::FunctionEnd, 1));
@@ -70,7 +76,7 @@ void findRoutes(Specs specs, const Route &route, std::map<OperandKind, Route> &r
 int expectDeclaredFor(const grammar::Entry &entry, const Route &route) {
   int fixedVersions = 0;
   for (Version version : {Version{0}, entry.lastVersion().value_or(kLatestVersion)}) {
-    const std::string module = moduleWith(route, version);
+    const std::string module = moduleWith(entry, route, version);
     const Result fixed = process(module, {.passes = {Pass::Fix, Pass::Trim}});
     if (fixed.status != Status::Legal) {
       // Only a version may stand in the way.
@@ -153,7 +159,7 @@ TEST(Grammar, EveryCapabilityGetsItsExtensionAndIsTrimmedIfUnused) {
     EXPECT_TRUE(isTrimmable(capability)) << entry.name();
     ++trimmed;
   }
-  EXPECT_GE(trimmed, 290U);
+  EXPECT_GE(trimmed, 285U);
 }
 
 TEST(Grammar, OverlayYieldsToTheOfficialEntry) {
