@@ -56,24 +56,31 @@ bool movesOrConverts(Instruction instruction) {
   }
 }
 
+bool isBeyondJudgement(const Module &module, Instruction instruction) {
+  if (!instruction.isExtInst())
+    return !grammar::find(instruction.op());
+  const InstructionSet set = module.instructionSet(instruction[3]);
+  return grammar::isAnnotationSet(set) || set == InstructionSet::Unknown;
+}
+
+void refuseUse(Context &context, Instruction use, const Rule &rule, std::string_view typeName) {
+  context.require(use, {.rule = rule,
+                        .subject = subjectFor(context.module, use),
+                        .predicate = "are not allowed by any extension",
+                        .subjectEnd = typeName});
+}
+
 Interest visitAgainst(const AllowList &list, Context &context, Instruction instruction) {
   const Module &module = context.module;
-  if (!(module.allTraits() & list.trait) || movesOrConverts(instruction) ||
-      !grammar::find(instruction.op()))
+  if (!(module.allTraits() & list.trait) || movesOrConverts(instruction))
     return Interest::None;
-  if (instruction.isExtInst()) {
-    const InstructionSet set = module.instructionSet(instruction[3]);
-    if (grammar::isAnnotationSet(set) || set == InstructionSet::Unknown)
-      return Interest::Again;
-  }
+  if (isBeyondJudgement(module, instruction))
+    return Interest::Again;
   const bool usesType = (module.traits(instruction.resultType()) & list.trait) ||
                         (mayInvolve(module, instruction, list.trait) &&
                          (operandTraits(module, instruction) & list.trait));
   if (usesType && !list.allow(context, instruction))
-    context.require(instruction, {.rule = list.rule,
-                                  .subject = subjectFor(module, instruction),
-                                  .predicate = "are not allowed by any extension",
-                                  .subjectEnd = list.typeName});
+    refuseUse(context, instruction, list.rule, list.typeName);
   return Interest::Again;
 }
 

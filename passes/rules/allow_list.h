@@ -8,6 +8,12 @@ namespace spirv_legal {
 /// Whether every such extension allows the opcode: it declares, moves or converts values.
 bool movesOrConverts(Instruction instruction);
 
+/// Whether it is a debug instruction or the like, or one that we can't read.
+bool isBeyondJudgement(const Module &module, Instruction instruction);
+
+/// Reports a use of the type that nothing allows.
+void refuseUse(Context &context, Instruction use, const Rule &rule, std::string_view typeName);
+
 struct AllowList {
   Traits trait;
   std::string_view typeName;

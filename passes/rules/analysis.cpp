@@ -54,6 +54,7 @@ Analysis analyze(const Module &module) {
   analysis.requirements.reserve(64);
   Context context(module, analysis);
   visitInstructions(context);
+  context.runDeferred();
   for (const RuleFamily *family : kFamilies)
     if (family->visitModule)
       family->visitModule(context);

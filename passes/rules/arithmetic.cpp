@@ -91,17 +91,16 @@ void visitExtInst(Context &context, Instruction call) {
 
 void visitRayFlags(Context &context, Instruction trace, Id flagsId) {
   const std::uint64_t flags = constantValue(context.module, flagsId).value_or(0);
-  auto requireFor = [&](Word bits, std::string_view subject, Capability capability) {
+  auto requireFor = [&](Word bits, std::string_view subject, Capability capability, Level level) {
     if (flags & bits)
-      context.require(trace, {.rule = kRayFlags,
-                              .subject = subject,
-                              .capabilities = {capability},
-                              .level = Level::Warning});
+      context.require(
+          trace,
+          {.rule = kRayFlags, .subject = subject, .capabilities = {capability}, .level = level});
   };
   requireFor(toWord(RayFlags::SkipTrianglesKHR) | toWord(RayFlags::SkipAABBsKHR),
-             "rays that skip triangles or boxes", RayTraversalPrimitiveCullingKHR);
+             "rays that skip triangles or boxes", RayTraversalPrimitiveCullingKHR, Level::Warning);
   requireFor(toWord(RayFlags::ForceOpacityMicromap2StateEXT), "rays that force two-state opacity",
-             RayTracingOpacityMicromapEXT);
+             RayTracingOpacityMicromapEXT, Level::Error);
 }
 
 Interest visit(Context &context, Instruction instruction) {
@@ -127,7 +126,8 @@ void visitModule(Context &context) {
           decorated.decoration,
           {.rule = kRoundingMode,
            .subject = "rounding modes in a shader",
-           .capabilities = {StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16},
+           .capabilities = {StorageBuffer16BitAccess, StoragePushConstant16, StorageInputOutput16,
+                            WorkgroupMemoryExplicitLayout16BitAccessKHR},
            .level = Level::Vulkan});
     else if (rounded.is(Op::FDiv) || isOpenCL(module, rounded, OpenCLStd::Sqrt))
       context.require(rounded, {kRoundingMode,

@@ -52,6 +52,14 @@ void visitFloat(Context &context, Instruction atomic, Word width) {
 }
 
 Interest visit(Context &context, Instruction atomic) {
+  if (atomic.is(Op::ImageTexelPointer)) {
+    const Id texel = pointeeOf(context.module.definition(atomic[1]));
+    if (context.module.definition(texel).is(Op::TypeVector) &&
+        (context.module.traits(texel) & trait::kHalf))
+      context.require(atomic,
+                      {kAtomicType, "texel pointers to vectors of half", {AtomicFloat16VectorNV}});
+    return Interest::Again;
+  }
   if (atomic.opClass() != OpClass::Atomic)
     return Interest::None;
   const Module &module = context.module;

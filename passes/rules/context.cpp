@@ -44,6 +44,18 @@ void Context::keep(Instruction use, std::initializer_list<Capability> capabiliti
                 .level = Level::Keep});
 }
 
+void Context::defer(FollowUp followUp, Instruction cause) {
+  for (auto &[known, causes] : deferred_)
+    if (known == followUp)
+      return causes.push_back(cause);
+  deferred_.emplace_back(followUp, std::vector{cause});
+}
+
+void Context::runDeferred() {
+  for (const auto &[followUp, causes] : deferred_)
+    followUp(*this, causes);
+}
+
 void Context::cannotAnalyze(Instruction use, const Rule &rule, const std::string &subject,
                             std::string_view predicate) {
   analysis_.isComplete = false;

@@ -33,6 +33,12 @@ public:
   void cannotAnalyze(Instruction use, const Rule &rule, const std::string &subject,
                      std::string_view predicate);
 
+  /// Work too costly for every module. It runs once, after the pass over the instructions, with
+  /// all those that asked for it.
+  using FollowUp = void (*)(Context &, std::span<const Instruction>);
+  void defer(FollowUp followUp, Instruction cause);
+  void runDeferred();
+
   /// For requirements that are built once and then used by index.
   std::uint32_t add(Requirement requirement);
   void addUse(std::uint32_t requirement, Instruction use) {
@@ -51,6 +57,7 @@ private:
   Analysis &analysis_;
   std::vector<Known> known_;
   std::map<std::string, std::uint32_t> unanalyzed_;
+  std::vector<std::pair<FollowUp, std::vector<Instruction>>> deferred_;
 };
 
 /// Whether a family wants to see more instructions with the same opcode. The answer must depend

@@ -11,6 +11,8 @@ constexpr Rule kGrammar{"grammar", "An opcode, operand or extended instruction n
 constexpr Rule kRemoved{"removed", "An opcode or operand no longer exists in the module's version"};
 constexpr Rule kDeviceScope{"device-scope", "The Device memory scope needs a capability of its "
                                             "own under the Vulkan memory model"};
+constexpr Rule kSubgroupScope{
+    "subgroup-scope", "Vulkan takes the Subgroup memory scope only with a sub-group capability"};
 constexpr Rule kUnknownOpcode{"unknown-opcode", "An instruction is in no grammar that we know"};
 constexpr Rule kUnknownOperand{"unknown-operand", "An operand is in no grammar that we know"};
 
@@ -39,6 +41,18 @@ bool outlastsItsCapability(const grammar::Entry &opcode) {
   });
 }
 
+void visitSubgroupScope(Context &context, Instruction use) {
+  const std::initializer_list<Capability> enablers{
+      Capability::SubgroupVoteKHR, Capability::SubgroupBallotKHR, Capability::GroupNonUniform};
+  context.keep(use, enablers);
+  // From 1.3 on every Vulkan device has sub-groups, and spirv-val doesn't ask.
+  if (context.module.version() < Version{3})
+    context.require(use, {.rule = kSubgroupScope,
+                          .subject = "uses of the Subgroup memory scope",
+                          .capabilities = enablers,
+                          .level = Level::Vulkan});
+}
+
 bool isOneWord(grammar::OperandSpec spec) {
   return spec.quantifier == grammar::Quantifier::One &&
          (grammar::kindInfo(spec.kind).category == grammar::Category::Id ||
@@ -52,7 +66,7 @@ GrammarRules::GrammarRules(Context &context)
       relevance_(grammar::kAllKinds.size()) {}
 
 std::vector<const Rule *> GrammarRules::rules() {
-  return {&kGrammar, &kRemoved, &kDeviceScope, &kUnknownOpcode, &kUnknownOperand};
+  return {&kGrammar, &kRemoved, &kDeviceScope, &kSubgroupScope, &kUnknownOpcode, &kUnknownOperand};
 }
 
 CapabilitySet GrammarRules::capabilities() {
@@ -153,8 +167,13 @@ void GrammarRules::visitConstantId(Instruction instruction, OperandKind kind, Id
   if (!constant) {
     if (mayNeedDeviceScope)
       context_.keep(instruction, {Capability::VulkanMemoryModelDeviceScope});
-    return context_.keep(instruction, {Capability::AtomicStorage, Capability::RayTracingKHR});
+    // The first lets a shader give these by specialization constants.
+    return context_.keep(instruction, {Capability::CooperativeMatrixNV, Capability::AtomicStorage,
+                                       Capability::RayTracingKHR});
   }
+  if (kind == OperandKind::IdMemoryScope && constant == toWord(Scope::Subgroup) &&
+      context_.kind.shader)
+    visitSubgroupScope(context_, instruction);
   if (mayNeedDeviceScope && constant == toWord(Scope::Device))
     context_.require(instruction, {kDeviceScope,
                                    "uses of the Device scope under the Vulkan memory model",

@@ -29,8 +29,11 @@ void visitLayout(Context &context, Instruction access, Id layoutId) {
   if (!layout)
     context.keep(access, {CooperativeMatrixLayoutsARM, PackedCooperativeMatrixINTEL});
   else if (layout == toWord(CooperativeMatrixLayout::PackedINTEL))
-    context.require(access,
-                    {kCooperativeMatrix, "packed matrix layouts", {PackedCooperativeMatrixINTEL}});
+    // icpx ships these without the capability.
+    context.require(access, {.rule = kCooperativeMatrix,
+                             .subject = "packed matrix layouts",
+                             .capabilities = {PackedCooperativeMatrixINTEL},
+                             .level = Level::Warning});
   else if (layout == toWord(CooperativeMatrixLayout::RowBlockedInterleavedARM) ||
            layout == toWord(CooperativeMatrixLayout::ColumnBlockedInterleavedARM))
     context.require(
@@ -76,8 +79,12 @@ Interest visit(Context &context, Instruction instruction) {
   } else if (op == Op::ConvertFToBF16INTEL || op == Op::ConvertBF16ToFINTEL) {
     requireOnMatrix("BF16 conversions of a matrix", CooperativeMatrixBFloat16ComponentTypeINTEL);
   } else if (op == Op::TypeCooperativeMatrixKHR && context.kind.shader) {
-    context.require(instruction,
-                    {kCooperativeMatrix, "cooperative matrices in a shader", {VulkanMemoryModel}});
+    // spirv-val asks only where the capability is written out.
+    const bool isEnforced = module.declarations().capabilities.contains(CooperativeMatrixKHR);
+    context.require(instruction, {.rule = kCooperativeMatrix,
+                                  .subject = "cooperative matrices in a shader",
+                                  .capabilities = {VulkanMemoryModel},
+                                  .level = isEnforced ? Level::Error : Level::Vulkan});
   } else {
     return Interest::None;
   }

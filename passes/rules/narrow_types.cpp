@@ -1,22 +1,45 @@
-// 8- and 4-bit floats and 4-bit integers, whose extensions allow no arithmetic.
+// 8-, 6- and 4-bit floats and 4-bit integers, whose extensions allow no arithmetic.
+#include "module/operands.h"
 #include "rules/allow_list.h"
+
+#include <array>
+#include <unordered_set>
 
 namespace spirv_legal {
 namespace {
 
 using enum Capability;
 
-constexpr Rule kNarrowUse{"narrow-type-use", "8- and 4-bit floats and 4-bit integers may only be "
-                                             "moved, converted and multiplied as matrices"};
+constexpr Rule kNarrowUse{"narrow-type-use",
+                          "Floats of 8 bits or fewer and 4-bit integers may only be "
+                          "moved, converted and multiplied as matrices"};
 constexpr Rule kNarrowMatrix{"narrow-type-matrix",
                              "A cooperative matrix of such a type needs a capability"};
 
-bool allowMatrixProduct(Context & /*context*/, Instruction use) {
-  return use.is(Op::CooperativeMatrixMulAddKHR);
+constexpr Rule kNarrowStorage{"narrow-type-storage", "6- and 4-bit microscaling floats may be held "
+                                                     "only by function and private variables"};
+
+/// The encodings of SPV_EXT_ocp_microscaling_types.
+bool isMicroscaling(Instruction type) {
+  const auto encoding = type.as<FPEncoding>(3);
+  return type.is(Op::TypeFloat) && FPEncoding::Float6E2M3EXT <= encoding &&
+         encoding <= FPEncoding::MXInt8EXT;
+}
+
+/// That extension allows no product, unlike those of the other types.
+bool multipliesMicroscaling(const Module &module, Instruction product) {
+  return std::ranges::any_of(
+      std::array{product[2], product[3], product[4], product[5]},
+      [&](Id id) { return isMicroscaling(scalarOf(module, module.typeOf(id))); });
+}
+
+bool allowMatrixProduct(Context &context, Instruction use) {
+  return use.is(Op::CooperativeMatrixMulAddKHR) && !multipliesMicroscaling(context.module, use);
 }
 
 bool allowFloat8(Context &context, Instruction use) {
-  return allowMatrixProduct(context, use) || use.is(Op::FDot4MixAcc32VALVE);
+  return allowMatrixProduct(context, use) ||
+         (use.is(Op::FDot4MixAcc32VALVE) && !multipliesMicroscaling(context.module, use));
 }
 
 bool allowInt4(Context &context, Instruction use) {
@@ -45,7 +68,55 @@ void visitMatrixType(Context &context, Instruction matrix) {
     require("cooperative matrices of 4-bit floats", Float4E2M1CooperativeMatrixINTEL);
 }
 
+/// These types, and those that hold one of them by value.
+std::unordered_set<Id> typesHolding(const Module &module, std::span<const Instruction> scalars) {
+  std::unordered_set<Id> types;
+  for (Instruction scalar : scalars)
+    types.insert(scalar[1]);
+  for (Instruction type : module.globals())
+    if (type.opClass() == OpClass::TypeDeclaration && !isPointer(type) &&
+        !type.is(Op::TypeFunction))
+      forEachUsedId(module, type, [&](unsigned at) {
+        if (types.contains(type[at]))
+          types.insert(type[1]);
+      });
+  return types;
+}
+
+/// The scanner has no trait to spare for so rare a type.
+void visitFloat6Uses(Context &context, std::span<const Instruction> scalars) {
+  const Module &module = context.module;
+  const std::unordered_set<Id> types = typesHolding(module, scalars);
+  for (Instruction instruction : module.from(module.firstFunction())) {
+    if (movesOrConverts(instruction) || isBeyondJudgement(module, instruction))
+      continue;
+    bool usesType = types.contains(instruction.resultType());
+    forEachUsedId(module, instruction, [&](unsigned at) {
+      usesType |= types.contains(module.definition(instruction[at]).resultType());
+    });
+    if (usesType)
+      refuseUse(context, instruction, kNarrowUse, "6-bit floats");
+  }
+}
+
+void visitSubByteStorage(Context &context, std::span<const Instruction> scalars) {
+  const std::unordered_set<Id> types = typesHolding(context.module, scalars);
+  for (Instruction variable : context.module.globals())
+    if (isVariable(variable) && variable.as<StorageClass>(3) != StorageClass::Private &&
+        types.contains(dataTypeOf(context.module, variable)))
+      context.require(variable, {.rule = kNarrowStorage,
+                                 .subject = "variables that hold 6- or 4-bit microscaling floats",
+                                 .predicate = "must be in the Function or Private storage class"});
+}
+
 Interest visit(Context &context, Instruction instruction) {
+  if (instruction.is(Op::TypeFloat)) {
+    if (instruction[2] == 6)
+      context.defer(visitFloat6Uses, instruction);
+    if (instruction[2] < 8 && isMicroscaling(instruction))
+      context.defer(visitSubByteStorage, instruction);
+    return Interest::Again;
+  }
   if (!(context.module.allTraits() & (trait::kFloat8 | trait::kFloat4 | trait::kInt4)))
     return Interest::None;
   if (instruction.is(Op::TypeCooperativeMatrixKHR)) {
@@ -60,7 +131,7 @@ Interest visit(Context &context, Instruction instruction) {
 
 } // namespace
 
-constinit const RuleFamily kNarrowTypeRules{.rules = {&kNarrowUse, &kNarrowMatrix},
+constinit const RuleFamily kNarrowTypeRules{.rules = {&kNarrowUse, &kNarrowMatrix, &kNarrowStorage},
                                             .capabilities = {Int4CooperativeMatrixINTEL,
                                                              Float8CooperativeMatrixEXT,
                                                              Float4E2M1CooperativeMatrixINTEL},

@@ -1,6 +1,7 @@
 // What a shader needs to treat pointers as values, and to lay out its variables.
 #include "module/decorations.h"
 #include "rules/context.h"
+#include "rules/pointer_sources.h"
 
 namespace spirv_legal {
 namespace {
@@ -13,6 +14,10 @@ constexpr Rule kDescriptorArray{"descriptor-array",
                                 "Vulkan needs a capability for an unsized array of descriptors"};
 constexpr Rule kWorkgroupLayout{"workgroup-layout",
                                 "Workgroup memory with an explicit layout needs a capability"};
+constexpr Rule kDescriptorPointer{
+    "descriptor-pointer", "Vulkan needs a capability for an untyped pointer to descriptors"};
+constexpr Rule kPushConstants{"push-constant-banks", "Vulkan needs a capability for an entry point "
+                                                     "with several push-constant variables"};
 constexpr Rule kLifetime{"lifetime-size", "A lifetime marker with a size needs Addresses"};
 
 bool hasLogicalPointers(const Module &module) {
@@ -20,14 +25,35 @@ bool hasLogicalPointers(const Module &module) {
   return addressing != AddressingModel::Physical32 && addressing != AddressingModel::Physical64;
 }
 
+void requireBufferPointers(Context &context, Instruction use) {
+  context.require(use, {kVariablePointer,
+                        "variable pointers into a storage buffer",
+                        {VariablePointersStorageBuffer}});
+}
+
+void visitBufferChoices(Context &context, std::span<const Instruction> choices) {
+  const std::unordered_set<Id> mixed = pointersIntoSeveralBuffers(context.module);
+  for (Instruction choice : choices) {
+    if (mixed.contains(choice[2])) {
+      context.require(
+          choice,
+          {kVariablePointer, "variable pointers into several storage buffers", {VariablePointers}});
+    } else {
+      requireBufferPointers(context, choice);
+      // One variable can still be an array of buffers.
+      context.keep(choice, {VariablePointers});
+    }
+  }
+}
+
 void visitVariablePointer(Context &context, Instruction use, Instruction type) {
   const auto storage = type.as<StorageClass>(2);
   if (!isPointer(type) || storage == StorageClass::PhysicalStorageBuffer)
     return;
-  if (storage == StorageClass::StorageBuffer)
-    context.require(use, {kVariablePointer,
-                          "variable pointers into a storage buffer",
-                          {VariablePointersStorageBuffer}});
+  if (storage == StorageClass::StorageBuffer && (use.is(Op::Select) || use.is(Op::Phi)))
+    context.defer(visitBufferChoices, use);
+  else if (storage == StorageClass::StorageBuffer)
+    requireBufferPointers(context, use);
   else if (storage == StorageClass::Workgroup)
     context.require(
         use, {kVariablePointer, "variable pointers into workgroup memory", {VariablePointers}});
@@ -48,15 +74,69 @@ void visitCall(Context &context, Instruction call) {
   }
 }
 
+/// For variables whose structures hold pointers.
+void visitHeldPointers(Context &context, std::span<const Instruction> variables) {
+  const Module &module = context.module;
+  // One pointer type for each storage class that a type holds pointers into.
+  std::unordered_map<Id, std::map<StorageClass, Instruction>> held;
+  for (Instruction type : module.globals()) {
+    if (isPointer(type) && type.as<StorageClass>(2) <= StorageClass::StorageBuffer)
+      held[type[1]].emplace(type.as<StorageClass>(2), type);
+    else if (isArray(type) || type.is(Op::TypeStruct))
+      for (Id part : type.wordsFrom(2))
+        if (part != type[1] && held.contains(part))
+          held[type[1]].insert(held[part].begin(), held[part].end());
+  }
+  for (Instruction variable : variables)
+    for (const auto &[storage, pointer] : held[dataTypeOf(module, variable)])
+      visitVariablePointer(context, variable, pointer);
+}
+
+void visitPushConstants(Context &context, std::span<const Instruction> variables) {
+  if (variables.size() < 2)
+    return;
+  // Before 1.4 an interface doesn't list them.
+  context.keep(variables[1], {PushConstantBanksNV});
+  for (Instruction entryPoint : context.module.entryPoints()) {
+    std::unordered_set<Id> listed;
+    for (Id id : entryPoint.wordsFrom(entryPoint.afterString(3)))
+      if (Instruction variable = context.module.definition(id);
+          isVariable(variable) && variable.as<StorageClass>(3) == StorageClass::PushConstant)
+        listed.insert(id);
+    if (listed.size() > 1)
+      context.require(entryPoint, {.rule = kPushConstants,
+                                   .subject = "entry points with several push-constant variables",
+                                   .capabilities = {PushConstantBanksNV},
+                                   .level = Level::Vulkan});
+  }
+}
+
+void visitUntypedPointer(Context &context, Instruction type) {
+  const auto storage = type.as<StorageClass>(2);
+  if (storage == StorageClass::Workgroup)
+    context.require(type, {.rule = kWorkgroupLayout,
+                           .subject = "untyped pointers into workgroup memory",
+                           .capabilities = {WorkgroupMemoryExplicitLayoutKHR},
+                           .level = Level::Vulkan});
+  else if (context.kind.shader &&
+           (storage == StorageClass::UniformConstant || storage == StorageClass::Image))
+    context.require(type, {.rule = kDescriptorPointer,
+                           .subject = "untyped pointers to descriptors and texels",
+                           .capabilities = {DescriptorHeapEXT},
+                           .level = Level::Vulkan});
+}
+
 void visitVariable(Context &context, Instruction variable) {
   const Module &module = context.module;
   const Instruction data = module.definition(dataTypeOf(module, variable));
   const Instruction element = withoutArrays(module, data);
   visitVariablePointer(context, variable, element);
   if (element.is(Op::TypeStruct) && (module.traits(element[1]) & trait::kPointer))
-    context.keep(variable, {VariablePointers, VariablePointersStorageBuffer});
+    context.defer(visitHeldPointers, variable);
 
   const auto storage = variable.as<StorageClass>(3);
+  if (storage == StorageClass::PushConstant)
+    context.defer(visitPushConstants, variable);
   if (data.is(Op::TypeRuntimeArray) && storage != StorageClass::NodePayloadAMDX)
     context.require(variable, {.rule = kDescriptorArray,
                                .subject = "variables that are unsized arrays",
@@ -93,13 +173,7 @@ Interest visit(Context &context, Instruction instruction) {
     break;
   case Op::Variable:
   case Op::UntypedVariableKHR: visitVariable(context, instruction); break;
-  case Op::TypeUntypedPointerKHR:
-    if (instruction.as<StorageClass>(2) == StorageClass::Workgroup)
-      context.require(instruction, {.rule = kWorkgroupLayout,
-                                    .subject = "untyped pointers into workgroup memory",
-                                    .capabilities = {WorkgroupMemoryExplicitLayoutKHR},
-                                    .level = Level::Vulkan});
-    break;
+  case Op::TypeUntypedPointerKHR: visitUntypedPointer(context, instruction); break;
   case Op::LifetimeStart:
   case Op::LifetimeStop:
     if (instruction[2] != 0)
@@ -118,20 +192,27 @@ void visitModule(Context &context) {
   for (Instruction variable : module.globals()) {
     if (!isVariable(variable) || variable.as<StorageClass>(3) != StorageClass::Workgroup)
       continue;
-    if (blocks.contains(dataTypeOf(module, variable)))
-      context.require(variable, {kWorkgroupLayout,
-                                 "workgroup variables that are blocks",
-                                 {WorkgroupMemoryExplicitLayoutKHR}});
-    else
+    if (blocks.contains(dataTypeOf(module, variable))) {
+      // Before the capability existed, compilers left layouts on workgroup variables.
+      context.require(variable,
+                      {.rule = kWorkgroupLayout,
+                       .subject = "workgroup variables that are blocks",
+                       .capabilities = {WorkgroupMemoryExplicitLayoutKHR},
+                       .level = module.version() < Version{4} ? Level::Warning : Level::Error});
+      // It lets blocks go without Aliased, and stand beside variables that aren't blocks.
+      context.keep(variable, {UntypedPointersKHR});
+    } else {
       // It also permits the layout decorations that this variable's type may carry.
       context.keep(variable, {WorkgroupMemoryExplicitLayoutKHR});
+    }
   }
 }
 
 } // namespace
 
 constinit const RuleFamily kPointerRules{
-    .rules = {&kVariablePointer, &kDescriptorArray, &kWorkgroupLayout, &kLifetime},
+    .rules = {&kVariablePointer, &kDescriptorArray, &kDescriptorPointer, &kPushConstants,
+              &kWorkgroupLayout, &kLifetime},
     .capabilities = {RuntimeDescriptorArray, WorkgroupMemoryExplicitLayoutKHR},
     .visit = visit,
     .visitModule = visitModule};

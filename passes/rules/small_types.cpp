@@ -147,6 +147,10 @@ void visitUse(Context &context, Instruction instruction) {
     if (module.traits(instruction[at]))
       used |= smallTypesIn(module, instruction[at]);
   });
+  // spirv-val counts a cast of a pointer as a conversion of what it points to.
+  if (instruction.is(Op::Bitcast))
+    used |= module.reachableTraits(instruction[1]) |
+            module.reachableTraits(module.typeOf(instruction[3])[1]);
   const Traits made = module.traits(instruction.resultType());
   // spirv-val judges other values by their users, so it passes one that is only stored.
   const bool isJudgedByResult = opClass == OpClass::ConstantCreation ||

@@ -65,6 +65,14 @@ void visitVector(Context &context, Instruction type) {
     context.require(type, {kTypeShape, "vectors of pointers", {MaskedGatherScatterINTEL}});
 }
 
+void visitConstruct(Context &context, Instruction construct) {
+  if (construct.size() == 4 && lanesOf(context.module.definition(construct[1])) > 1)
+    context.require(construct, {.rule = kTypeShape,
+                                .subject = "vectors built from one constituent",
+                                .capabilities = {LongVectorEXT},
+                                .level = context.kind.shader ? Level::Error : Level::Warning});
+}
+
 /// llc 22 can put a whole f32 word into a bfloat16 constant.
 void visitConstant(Context &context, Instruction constant) {
   const Instruction type = context.module.definition(constant[1]);
@@ -80,6 +88,7 @@ Interest visit(Context &context, Instruction instruction) {
   case Op::TypeInt: visitInteger(context, instruction); break;
   case Op::TypeFloat: visitFloat(context, instruction); break;
   case Op::TypeVector: visitVector(context, instruction); break;
+  case Op::CompositeConstruct: visitConstruct(context, instruction); break;
   case Op::TypePointer:
     if (context.module.definition(instruction[3]).is(Op::TypeFunction))
       context.require(instruction, {kTypeShape, "pointers to functions", {FunctionPointersINTEL}});

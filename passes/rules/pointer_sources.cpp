@@ -1,0 +1,110 @@
+#include "rules/pointer_sources.h"
+
+#include "module/types.h"
+
+namespace spirv_legal {
+namespace {
+
+/// The word that holds the pointer from which an instruction derives its own, or 0.
+unsigned baseWord(Op op) {
+  switch (op) {
+  case Op::AccessChain:
+  case Op::InBoundsAccessChain:
+  case Op::PtrAccessChain:
+  case Op::InBoundsPtrAccessChain:
+  case Op::CopyObject: return 3;
+  case Op::UntypedAccessChainKHR:
+  case Op::UntypedInBoundsAccessChainKHR:
+  case Op::UntypedPtrAccessChainKHR:
+  case Op::UntypedInBoundsPtrAccessChainKHR: return 4;
+  default: return 0;
+  }
+}
+
+/// Where each pointer goes. A variable stands for the pointers that it holds too, and a function
+/// for those that it returns.
+class PointerFlow {
+public:
+  explicit PointerFlow(const Module &module) : module_(module) {
+    for (Instruction instruction : module.instructions())
+      visit(instruction);
+    for (Instruction call : calls_) {
+      const std::vector<Id> &parameters = parameters_[call[3]];
+      for (unsigned i = 0; i < parameters.size() && 4 + i < call.size(); ++i)
+        connect(call[4 + i], parameters[i]);
+    }
+  }
+
+  /// An id changes at most twice: to one source, then to several.
+  std::unordered_set<Id> reachedBySeveral() {
+    std::unordered_map<Id, Id> firstSource;
+    std::unordered_set<Id> several;
+    std::vector<std::pair<Id, Id>> arrivals;
+    for (Id buffer : buffers_)
+      arrivals.emplace_back(buffer, buffer);
+    while (!arrivals.empty()) {
+      const auto [id, source] = arrivals.back();
+      arrivals.pop_back();
+      const auto [first, isNew] = firstSource.try_emplace(id, source);
+      if (isNew || (first->second != source && several.insert(id).second))
+        for (Id next : successors_[id])
+          arrivals.emplace_back(next, source);
+    }
+    return several;
+  }
+
+private:
+  void connect(Id from, Id to) {
+    if (module_.traits(from) & trait::kPointer)
+      successors_[from].push_back(to);
+  }
+
+  [[nodiscard]] Id rootOf(Id pointer) const {
+    auto found = roots_.find(pointer);
+    return found == roots_.end() ? pointer : found->second;
+  }
+
+  void visit(Instruction instruction) {
+    const Id result = instruction[2];
+    if (unsigned at = baseWord(instruction.op())) {
+      roots_.emplace(result, rootOf(instruction[at]));
+      return connect(instruction[at], result);
+    }
+    switch (instruction.op()) {
+    case Op::Variable:
+    case Op::UntypedVariableKHR:
+      if (instruction.as<StorageClass>(3) == StorageClass::StorageBuffer)
+        buffers_.push_back(result);
+      return connect(instruction[instruction.is(Op::Variable) ? 4 : 5], result);
+    case Op::Select:
+    case Op::Phi:
+      for (Id choice : instruction.wordsFrom(3))
+        connect(choice, result);
+      return;
+    case Op::Load: return connect(instruction[3], result);
+    case Op::Store: return connect(instruction[2], rootOf(instruction[1]));
+    case Op::Function: function_ = result; return;
+    case Op::FunctionParameter: return parameters_[function_].push_back(result);
+    case Op::ReturnValue: return connect(instruction[1], function_);
+    case Op::FunctionCall:
+      calls_.push_back(instruction);
+      return successors_[instruction[3]].push_back(result);
+    default: return;
+    }
+  }
+
+  const Module &module_;
+  std::unordered_map<Id, std::vector<Id>> successors_, parameters_;
+  std::unordered_map<Id, Id> roots_;
+  std::vector<Instruction> calls_;
+  std::vector<Id> buffers_;
+  Id function_ = 0;
+};
+
+} // namespace
+
+std::unordered_set<Id> pointersIntoSeveralBuffers(const Module &module) {
+  return PointerFlow(module).reachedBySeveral();
+}
+
+} // namespace spirv_legal
