@@ -12,10 +12,10 @@ bool declaresBFloat16(const Module &module, Instruction type) {
   return type.is(Op::TypeFloat) && (module.traits(type[1]) & trait::kBFloat16);
 }
 
+bool isAggregate(Instruction type) { return type.is(Op::TypeStruct) || isArray(type); }
+
 /// SPIR-V lets these be declared more than once, so that their decorations can differ.
-bool mayRepeat(Instruction type) {
-  return type.is(Op::TypeStruct) || isArray(type) || isPointer(type);
-}
+bool mayRepeat(Instruction type) { return isAggregate(type) || isPointer(type); }
 
 } // namespace
 
@@ -45,9 +45,10 @@ void Erasure::adopt(Instruction global, bool isActive) {
   if (isActive && declaresBFloat16(module_, global))
     words_ = {firstWord(Op::TypeInt, 4), id, 16, 0};
   const Id first = builder_.adoptType(words_);
-  // Twins that were there before, and have nothing to do with bfloat16, are not ours to merge.
-  if (isActive && first != id &&
-      (!mayRepeat(global) || (module_.reachableTraits(id) & kSixteenBit)))
+  // OpCopyLogical needs twin aggregates to differ, and twin pointers that have nothing to do with
+  // bfloat16 are not ours to merge.
+  if (isActive && first != id && !isAggregate(global) &&
+      (!isPointer(global) || (module_.reachableTraits(id) & kSixteenBit)))
     replacements_[id] = first;
 }
 
@@ -68,6 +69,10 @@ std::string_view Erasure::obstacleIn(Instruction instruction) const {
   case Op::TypeJointMatrixINTEL:
   case Op::TypeJointMatrixINTELv2:
     return holdsIt(2) ? "the device would treat this type's elements as integers" : "";
+  case Op::AsmCallINTEL:
+    return holdsIt(1) || (operandTraits(module_, instruction) & trait::kBFloat16)
+               ? "inline assembly would take its operands for integers"
+               : "";
   case Op::SpecConstantOp: {
     const grammar::Entry *embedded = grammar::opcodes().find(instruction[3]);
     const bool onlyMoves =

@@ -11,7 +11,8 @@ inline constexpr std::string_view kCooperativeMatrixReason =
 inline constexpr std::string_view kSpecConstantReason =
     "a specialization constant can't hold the code that rounds it";
 
-/// Turns the bfloat16 type into a 16-bit integer, and merges the types that this makes equal.
+/// Turns the bfloat16 type into a 16-bit integer, and merges the types that this makes equal,
+/// other than structures and arrays.
 class Erasure {
 public:
   /// Registers the module's types with the builder. If `isActive` is false they stay as they are.
