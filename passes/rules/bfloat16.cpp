@@ -2,6 +2,7 @@
 // none.
 #include "rules/bfloat16.h"
 
+#include "module/decorations.h"
 #include "module/operands.h"
 #include "rules/allow_list.h"
 
@@ -20,6 +21,7 @@ constexpr Rule kUnclear{"bfloat16-unclear", "The specifications leave this use o
 constexpr Rule kIllegal{"bfloat16-illegal", "No extension allows this use of bfloat16"};
 
 constexpr std::string_view kOpenCLSubject = "OpenCL Extended instructions with bfloat16";
+constexpr std::string_view kNoExtensionAllows = "are not allowed by any extension";
 
 bool isFloatArithmetic(Op op) {
   return op == Op::FNegate || op == Op::FAdd || op == Op::FSub || op == Op::FMul ||
@@ -32,6 +34,11 @@ bool isFloatRelation(Op op) {
 }
 
 bool isBFloat16(const Module &module, Id id) { return module.traits(id) & trait::kBFloat16; }
+
+bool involvesBFloat16(const Module &module, Instruction instruction) {
+  return isBFloat16(module, instruction.resultType()) ||
+         (operandTraits(module, instruction) & trait::kBFloat16);
+}
 
 void requireUnclearArithmetic(Context &context, Instruction use, std::string_view subject) {
   context.require(use, {.rule = kUnclear,
@@ -130,6 +137,8 @@ void visitOpenCL(Context &context, Instruction call) {
       (which == OpenCLStd::Fract || which == OpenCLStd::Modf || which == OpenCLStd::Sincos))
     return forbid("fract, modf and sincos of another type through a pointer to bfloat16",
                   "are not allowed: the pointee must be the result type");
+  if (isIntegerFunction(which))
+    return forbid("OpenCL.std's integer functions of bfloat16", kNoExtensionAllows);
   if (which == OpenCLStd::Prefetch)
     return requireUnclearArithmetic(context, call, "prefetches of bfloat16");
 
@@ -156,6 +165,13 @@ Interest visit(Context &context, Instruction instruction) {
   if (instruction.isExtInst() &&
       module.instructionSet(instruction[3]) == InstructionSet::OpenCLStd) {
     visitOpenCL(context, instruction);
+    return Interest::Again;
+  }
+  if (isIntegerConversion(instruction.op())) {
+    if (isBFloat16(module, instruction[1]) || isBFloat16(module, instruction[3]))
+      context.require(instruction, {.rule = kIllegal,
+                                    .subject = "integer conversions of bfloat16",
+                                    .predicate = kNoExtensionAllows});
     return Interest::Again;
   }
   switch (instruction.op()) {
@@ -193,7 +209,39 @@ Interest visit(Context &context, Instruction instruction) {
   return Interest::Again;
 }
 
+// SPV_INTEL_rounded_divide_sqrt is for IEEE types only, so division is no exception.
+void visitRoundingModes(Context &context) {
+  const Module &module = context.module;
+  if (!(module.allTraits() & trait::kBFloat16))
+    return;
+  std::set<Offset> uses;
+  for (const Decorated &decorated : findDecorated(module, Decoration::FPRoundingMode)) {
+    const Instruction rounded = module.definition(decorated.target);
+    if (rounded && !isFloatConversion(rounded.op()))
+      uses.insert(module.offsetOf(rounded));
+  }
+  for (Offset use : uses)
+    if (involvesBFloat16(module, module.at(use)))
+      context.require(module.at(use), {.rule = kIllegal,
+                                       .subject = "rounding modes on bfloat16 operations",
+                                       .predicate = "are allowed only on conversions"});
+}
+
 } // namespace
+
+bool isFloatConversion(Op op) {
+  return (Op::ConvertFToU <= op && op <= Op::ConvertUToF) || op == Op::FConvert;
+}
+
+bool isIntegerConversion(Op op) {
+  return op == Op::UConvert || op == Op::SConvert ||
+         (Op::ConvertPtrToU <= op && op <= Op::ConvertUToPtr);
+}
+
+bool isIntegerFunction(OpenCLStd function) {
+  return isBetween(function, OpenCLStd::SAbs, OpenCLStd::UMul24) ||
+         isBetween(function, OpenCLStd::UAbs, OpenCLStd::UMadHi);
+}
 
 std::span<const Rule *const> bfloat16Rules() { return kBFloat16Rules.rules; }
 
@@ -206,6 +254,7 @@ constinit const RuleFamily kBFloat16Rules{
     .capabilities = {BFloat16ArithmeticINTEL, BFloat16DotProductKHR, BFloat16CooperativeMatrixKHR,
                      AtomicBFloat16LoadStoreINTEL, AtomicBFloat16AddINTEL,
                      AtomicBFloat16MinMaxINTEL},
-    .visit = visit};
+    .visit = visit,
+    .visitModule = visitRoundingModes};
 
 } // namespace spirv_legal

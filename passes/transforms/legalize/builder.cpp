@@ -21,6 +21,12 @@ void append(std::vector<Word> &out, Op op, std::initializer_list<Word> head,
 
 } // namespace
 
+Builder::Builder(const Module &module, Patch &patch) : module_(module), patch_(patch) {
+  for (Instruction global : module.globals())
+    hasFastMathDefault_ |= global.is(Op::ExecutionModeId) &&
+                           global.as<ExecutionMode>(2) == ExecutionMode::FPFastMathDefault;
+}
+
 Id Builder::adoptType(std::span<const Word> words) {
   std::vector<Word> key(words.begin() + 1, words.end());
   key[0] = words[0] & 0xFFFF;
@@ -72,7 +78,10 @@ void Builder::decorate(Id target, std::span<const Word> decoration) {
 }
 
 Value Builder::keepUnfused(Value operation) {
-  if (module_.memoryModel().as<MemoryModel>(2) != MemoryModel::OpenCL)
+  // SPV_KHR_float_controls2 forbids NoContraction under such a default.
+  if (hasFastMathDefault_)
+    decorate(operation.id, {{toWord(Decoration::FPFastMathMode), 0}});
+  else if (module_.memoryModel().as<MemoryModel>(2) != MemoryModel::OpenCL)
     decorate(operation.id, {{toWord(Decoration::NoContraction)}});
   return operation;
 }

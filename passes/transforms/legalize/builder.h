@@ -15,7 +15,7 @@ struct Value {
 /// Writes new instructions, and the types, constants and functions that they need.
 class Builder {
 public:
-  Builder(const Module &module, Patch &patch) : module_(module), patch_(patch) {}
+  Builder(const Module &module, Patch &patch);
 
   /// Registers a type as it will stand in the patched module. `words` has the result id at [1].
   /// Returns the id of the first type registered with the same operands.
@@ -41,7 +41,7 @@ public:
   void replace(Instruction old);
 
   void decorate(Id target, std::span<const Word> decoration);
-  /// Stops a shader's compiler from reordering or fusing the operation. A kernel's may not reorder.
+  /// Stops the device's compiler from reordering the operation, and a shader's from fusing it.
   Value keepUnfused(Value operation);
   /// The place for new variables: after the first label of the function being rewritten.
   void enterFunction(Offset variablesAt) { variablesAt_ = variablesAt; }
@@ -77,6 +77,7 @@ private:
   std::map<unsigned, Id> floatTypes_;
   std::vector<Helper> helpers_;
   Offset variablesAt_ = 0;
+  bool hasFastMathDefault_ = false;
 };
 
 } // namespace spirv_legal

@@ -49,10 +49,11 @@ std::optional<Rounding> FloatControls::roundingOf(Id result) const {
 }
 
 void FloatControls::move(Id result, Id operation) {
-  bool hasFastMathMode = false;
+  bool overridesDefault = false;
   if (auto node = byTarget_.extract(result)) {
     for (Instruction decoration : node.mapped()) {
-      hasFastMathMode |= decoration.as<Decoration>(2) == Decoration::FPFastMathMode;
+      overridesDefault |= decoration.as<Decoration>(2) == Decoration::FPFastMathMode ||
+                          decoration.as<Decoration>(2) == Decoration::NoContraction;
       if (operation == result)
         continue;
       patch_.replace(module_, decoration, {});
@@ -63,8 +64,21 @@ void FloatControls::move(Id result, Id operation) {
         builder_.decorate(operation, decoration.wordsFrom(2));
     }
   }
-  if (operation && hasLooseFloatDefault_ && !hasFastMathMode)
+  if (operation && hasLooseFloatDefault_ && !overridesDefault)
     builder_.decorate(operation, {{toWord(Decoration::FPFastMathMode), 0}});
+}
+
+void FloatControls::dropRounding(Id result) {
+  auto found = byTarget_.find(result);
+  if (found == byTarget_.end())
+    return;
+  auto isRounding = [](Instruction decoration) {
+    return decoration.as<Decoration>(2) == Decoration::FPRoundingMode;
+  };
+  for (Instruction decoration : found->second)
+    if (isRounding(decoration))
+      patch_.replace(module_, decoration, {});
+  std::erase_if(found->second, isRounding);
 }
 
 void FloatControls::dropRemaining(Traits type) {

@@ -15,6 +15,9 @@ public:
   [[nodiscard]] std::optional<Rounding> roundingOf(Id result) const;
   /// Moves the decorations of `result` to the 32-bit operation, or drops them if `operation` is 0.
   void move(Id result, Id operation);
+  void dropRounding(Id result);
+  /// For an id that is removed along with all its decorations.
+  void forget(Id id) { byTarget_.erase(id); }
   /// Drops the decorations that are left on values of the type.
   void dropRemaining(Traits type);
 

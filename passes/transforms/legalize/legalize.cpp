@@ -4,6 +4,7 @@
 #include "resolve/usage.h"
 #include "rules/bfloat16.h"
 #include "support/text.h"
+#include "transforms/legalize/builtin_imports.h"
 #include "transforms/legalize/lowering.h"
 
 #include <utility>
@@ -63,7 +64,10 @@ public:
         builder_(module, result.patch), erasure_(module, result.patch, builder_, isErasing_),
         controls_(module, result.patch, builder_),
         lowering_(module, builder_, erasure_, controls_, storage,
-                  environment.allows(Capability::Int16)) {}
+                  environment.allows(Capability::Int16)) {
+    if (isErasing_)
+      imports_ = BuiltinImports(module);
+  }
 
   void run(std::span<const Work> work) {
     bool awaitsFirstLabel = false;
@@ -82,7 +86,11 @@ public:
       while (!work.empty() && work.front().offset == offset)
         work = work.subspan(1);
 
-      if (isWork || (isErasing_ && isOnlyLegalWithType(module_, instruction)))
+      if (imports_.declares(instruction))
+        removeDeclaration(instruction);
+      else if (const BuiltinImport *builtin = imports_.usedBy(module_, instruction))
+        lowerCall(instruction, *builtin);
+      else if (isWork || (isErasing_ && isOnlyLegalWithType(module_, instruction)))
         lower(instruction, hasBody, isOptional);
       else if (isErasing_)
         refuseIf(erasure_.update(instruction), instruction);
@@ -98,7 +106,7 @@ private:
     if (isOptional && !instruction.isExtInst())
       return;
     if (isInFunction)
-      refuseIf(lowering_.lower(instruction), instruction);
+      replace(instruction, instruction);
     else if (isCooperativeMatrix(instruction))
       refuseIf(kCooperativeMatrixReason, instruction);
     else
@@ -107,10 +115,32 @@ private:
                instruction);
   }
 
+  void replace(Instruction old, Instruction equivalent) {
+    const std::string_view reason = lowering_.lower(equivalent);
+    if (reason.empty())
+      builder_.replace(old);
+    refuseIf(reason, old);
+  }
+
+  void removeDeclaration(Instruction part) {
+    result_.patch.replace(module_, part, {});
+    controls_.forget(part.result());
+  }
+
+  void lowerCall(Instruction use, const BuiltinImport &builtin) {
+    const std::vector<Word> equivalent = imports_.equivalentOf(module_, use, builtin);
+    if (equivalent.empty())
+      refuseIf(concat("the driver defines '", builtin.name, "' for bfloat16, not for integers"),
+               use);
+    else
+      replace(use, Instruction(equivalent.data()));
+  }
+
   void refuseIf(std::string_view reason, Instruction instruction) {
     if (reason.empty())
       return;
-    auto [entry, isNew] = refusalByReason_.try_emplace(reason, result_.refusals.size());
+    auto [entry, isNew] =
+        refusalByReason_.try_emplace(std::string(reason), result_.refusals.size());
     if (isNew)
       result_.refusals.emplace_back(Severity::Error, kCannotLegalize,
                                     concat("this use of bfloat16 can't be rewritten: ", reason));
@@ -124,7 +154,8 @@ private:
   Erasure erasure_;
   FloatControls controls_;
   Lowering lowering_;
-  std::map<std::string_view, std::size_t> refusalByReason_;
+  BuiltinImports imports_;
+  std::map<std::string, std::size_t> refusalByReason_;
 };
 
 bool isBFloat16Capability(Capability capability) {

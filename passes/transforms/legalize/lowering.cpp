@@ -3,6 +3,8 @@
 
 #include "module/operands.h"
 #include "module/types.h"
+#include "rules/bfloat16.h"
+#include "transforms/legalize/integer_opcodes.h"
 
 namespace spirv_legal {
 namespace {
@@ -45,6 +47,12 @@ std::string_view Lowering::lower(Instruction instruction) {
     return kCooperativeMatrixReason;
   if (!isKnown || !isPlain)
     return "its operands have a form that this rewrite doesn't know";
+
+  if (takesOnlyIntegers(module_, instruction)) {
+    const std::vector<Word> meant = floatFormOf(module_, instruction);
+    return meant.empty() ? "it is an integer instruction with no floating-point counterpart"
+                         : lower(Instruction(meant.data()));
+  }
 
   if (instruction.isExtInst())
     switch (module_.instructionSet(instruction[3])) {
@@ -132,11 +140,7 @@ std::string_view Lowering::lowerGroupOperation(Instruction operation) {
     return "its operands' widths decide the layout of its data";
   default: break;
   }
-  // Reductions and scans are the ones that name a group operation.
-  const bool computes =
-      std::ranges::count(grammar::find(operation.op())->operands(), OperandKind::GroupOperation,
-                         &grammar::OperandSpec::kind);
-  return computeWide(operation, computes ? Extra::None : Extra::OnlyMoves);
+  return computeWide(operation, isReductionOrScan(operation.op()) ? Extra::None : Extra::OnlyMoves);
 }
 
 std::string_view Lowering::lowerConversion(Instruction conversion) {
@@ -167,7 +171,6 @@ std::string_view Lowering::lowerConversion(Instruction conversion) {
   else
     numerics_.widen(stored(conversion[3]), lanesOf(module_.typeOf(conversion[3])), conversion[2]);
   controls_.move(conversion[2], 0);
-  builder_.replace(conversion);
   return {};
 }
 

@@ -14,6 +14,7 @@ public:
         numerics_(builder, storage), isErasing_(storage != Storage::BFloat16), hasInt16_(hasInt16) {
   }
 
+  /// Emits the code that stands for the instruction, which need not be one of the module's.
   /// Returns why no rewrite would be faithful, or nothing.
   std::string_view lower(Instruction instruction);
 
@@ -37,6 +38,8 @@ private:
   [[nodiscard]] Id typeIdOf(Id value) const { return module_.definition(value).resultType(); }
   [[nodiscard]] Value stored(Id value) const { return {value, erasure_.mapped(typeIdOf(value))}; }
   [[nodiscard]] bool hasPlainShape(Id type) const;
+  /// Whether FPRoundingMode is valid on the instruction once it is widened.
+  [[nodiscard]] bool wideFormCanRound(Instruction instruction) const;
   [[nodiscard]] bool writesSecondFloat(Instruction call) const;
   /// Calls `visit` with the position of each operand that is an id.
   template <typename Visit> void forEachIdOperand(Instruction instruction, const Visit &visit);

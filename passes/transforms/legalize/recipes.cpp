@@ -3,6 +3,7 @@
 
 #include "module/operands.h"
 #include "module/types.h"
+#include "rules/bfloat16.h"
 
 namespace spirv_legal {
 namespace {
@@ -79,6 +80,14 @@ std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
     return "this instruction has no 32-bit form";
   if (!rounding)
     return "its rounding mode comes from a decoration group";
+  // A directed rounding may be done in two steps, but only if both go that way.
+  if (!wideFormCanRound(instruction)) {
+    const bool isExactInFloat =
+        instruction.is(Op::FConvert) && scalarOf(module_, module_.typeOf(instruction[3]))[2] <= 32;
+    if (rounding != Rounding::NearestEven && rounding != Rounding::AlreadyExact && !isExactInFloat)
+      return "its 32-bit form can't take its rounding mode";
+    controls_.dropRounding(result);
+  }
 
   // A second result goes to a 32-bit variable first, as the original has room for only 16 bits.
   const bool isPrintf = instruction.isExtInst() &&
@@ -119,9 +128,7 @@ std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
     auto fma = [&](Value a, Value b, Value c) {
       std::vector<Word> again(operands.begin(), operands.begin() + first - 3);
       again.insert(again.end(), {a.id, b.id, c.id});
-      const Value sum = builder_.emit(instruction.op(), wide.type, again);
-      controls_.move(sum.id, sum.id);
-      return sum;
+      return builder_.emit(instruction.op(), wide.type, again);
     };
     auto argument = [&](unsigned index) {
       return Value{first + index < words_.size() ? words_[first + index] : 0, wide.type};
@@ -135,8 +142,17 @@ std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
     const Value second = builder_.emit(Op::Load, wideType(type), {wideOutput.id});
     builder_.emitWithoutResult(Op::Store, {{output, narrow(second, type, *rounding, 0).id}});
   }
-  builder_.replace(instruction);
   return {};
+}
+
+bool Lowering::wideFormCanRound(Instruction instruction) const {
+  // A shader may round only a conversion that goes straight to 16-bit memory.
+  if (module_.memoryModel().as<MemoryModel>(2) != MemoryModel::OpenCL)
+    return instruction.is(Op::FConvert) && !holdsBFloat16(instruction[1]);
+  if (instruction.isExtInst())
+    return module_.instructionSet(instruction[3]) == InstructionSet::OpenCLStd &&
+           instruction.as<OpenCLStd>(4) == OpenCLStd::Sqrt;
+  return instruction.is(Op::FDiv) || isFloatConversion(instruction.op());
 }
 
 bool Lowering::writesSecondFloat(Instruction call) const {
@@ -171,7 +187,6 @@ std::string_view Lowering::finishOnBits(Instruction instruction, Op op,
     builder_.emit(Op::Bitcast, type, {bits.id}, instruction[2]);
   }
   controls_.move(instruction[2], 0);
-  builder_.replace(instruction);
   return {};
 }
 
@@ -197,7 +212,6 @@ std::string_view Lowering::computeOnBits(Instruction instruction) {
   if (instruction.resultType())
     return finishOnBits(instruction, instruction.op(), std::span(words_).subspan(3));
   builder_.emitWithoutResult(instruction.op(), std::span(words_).subspan(1));
-  builder_.replace(instruction);
   return {};
 }
 

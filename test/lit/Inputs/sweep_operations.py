@@ -47,6 +47,17 @@ CALLS = {
     "__spirv_GroupNonUniformAllEqual": "b #3 F",
     "__spirv_GroupBroadcast": "F #2 F #0",
     f"vload{LANES}": "F z *f",
+    # By their OpenCL C names, for which llc picks the opcode by the type.
+    **dict.fromkeys(["min", "max"], "F F F"),
+    **dict.fromkeys(["dot", "distance"], "f F F"),
+    "clamp": "F F F F",
+    **{
+        f"{group}_{operation}_{name}": "F F"
+        for group in ["work_group", "sub_group", "sub_group_non_uniform"]
+        for operation in ["reduce", "scan_exclusive"]
+        for name in ["add", "mul", "min", "max"]
+    },
+    **{f"sub_group_clustered_reduce_{name}": "F F #2" for name in ["add", "mul", "min", "max"]},
     "__spirv_Dot": "f F F",
     "__spirv_FMod": "F F F",
     "__spirv_VectorTimesScalar": "F F f",

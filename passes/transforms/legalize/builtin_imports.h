@@ -1,0 +1,39 @@
+// Imported functions that the driver defines. Their names fix their types, so erasing can't retype
+// them as it does a function that another module will define.
+#pragma once
+
+#include "module/module.h"
+
+#include <unordered_set>
+
+namespace spirv_legal {
+
+struct BuiltinImport {
+  /// As it is linked.
+  std::string_view name;
+  /// The OpenCL.std function of the same meaning, if there is one.
+  const grammar::Entry *function;
+};
+
+class BuiltinImports {
+public:
+  BuiltinImports() = default;
+  /// Finds those that take or return bfloat16 by value.
+  explicit BuiltinImports(const Module &module);
+
+  /// Whether the instruction is part of the declaration of one, or names or decorates such a part.
+  [[nodiscard]] bool declares(Instruction instruction) const;
+  [[nodiscard]] const BuiltinImport *usedBy(const Module &module, Instruction instruction) const;
+  /// The OpExtInst that computes what this use does. Empty if there is none.
+  [[nodiscard]] std::vector<Word> equivalentOf(const Module &module, Instruction use,
+                                               const BuiltinImport &builtin) const;
+
+private:
+  /// By the id of the function, and of each of its parameters.
+  std::unordered_map<Id, BuiltinImport> byId_;
+  /// The first words of their OpFunctionEnd instructions.
+  std::unordered_set<const Word *> ends_;
+  Id openCLStd_ = 0;
+};
+
+} // namespace spirv_legal
