@@ -1,8 +1,10 @@
-// The fuzzers' properties on seeded input, and on every input that a fuzzer has found.
+// Properties on seeded input, and the fuzzers' properties on every input that one has found.
+#include "formats/spirv_tools.h"
 #include "fuzz/mutate.h"
 #include "fuzz/properties.h"
 #include "spirv-legal/catalog.h"
 #include "unit/helpers.h"
+#include "unit/random_module.h"
 
 #include <filesystem>
 
@@ -10,6 +12,37 @@ namespace spirv_legal::testing {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// What SPIRV-Tools' validator has against a binary. Empty if it is valid.
+std::string complaintAbout(std::string_view binary) {
+  const Document document(binary, kLatestVersion);
+  const Module &module = document.module();
+  const auto complaint = spirv_tools::validate(module.words(), "spv" + module.version().str());
+  return complaint ? complaint->message : "";
+}
+
+/// None allows bfloat16 arithmetic, which the validator can't parse.
+std::vector<Target> validatedTargets() {
+  const std::string most = "all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic";
+  return {{{extensionListProfile({most})}},
+          {{extensionListProfile({most + ",-SPV_KHR_bfloat16"})}},
+          {{extensionListProfile({most + ",-SPV_KHR_bfloat16,-SPV_INTEL_bfloat16_conversion"})}}};
+}
+
+/// Runs the passes for each target, and returns how many runs gave a changed module.
+std::size_t expectValidOrRefused(const std::string &binary, const std::vector<Pass> &passes) {
+  static const std::vector<Target> kTargets = validatedTargets();
+  std::size_t changed = 0;
+  for (const Target &target : kTargets) {
+    const Result result = process(binary, {.target = target, .passes = passes});
+    EXPECT_NE(result.status, Status::Unreadable);
+    if (result.status != Status::Legal || result.output == binary)
+      continue;
+    EXPECT_EQ(complaintAbout(result.output), "") << "on target " << &target - kTargets.data();
+    ++changed;
+  }
+  return changed;
+}
 
 // NOLINTBEGIN(bugprone-random-generator-seed): a failure must repeat.
 
@@ -29,6 +62,32 @@ TEST(Properties, HoldForMutantsOfRealModules) {
     }
   }
   EXPECT_GT(fixable, 400U);
+}
+
+TEST(Properties, AValidModuleStaysValidOrIsRefused) {
+  std::mt19937 random(7);
+  std::size_t trimmed = 0;
+  std::size_t legalized = 0;
+  for (int round = 0; round < 300 && !HasFailure(); ++round) {
+    const std::string text = generateModule(random);
+    SCOPED_TRACE(text);
+    std::string inHalf = text;
+    inHalf.replace(text.find(kBFloat16Operands), kBFloat16Operands.size(), "16");
+    ASSERT_EQ(complaintAbout(assemble(inHalf)), "");
+
+    // The validator knows no bfloat16 arithmetic, so the twin in half vouches for it.
+    for (const std::string &binary : {assemble(text), assemble(inHalf)}) {
+      legalized += expectValidOrRefused(binary, {Pass::Legalize});
+      expectValidOrRefused(binary, {Pass::Trim, Pass::Legalize, Pass::Trim});
+      if (!complaintAbout(binary).empty())
+        continue;
+      trimmed += expectValidOrRefused(binary, {Pass::Trim});
+      expectValidOrRefused(binary, {Pass::Fix});
+      expectValidOrRefused(binary, {Pass::Trim, Pass::Fix});
+    }
+  }
+  EXPECT_GT(trimmed, 900U);
+  EXPECT_GT(legalized, 600U);
 }
 
 TEST(Properties, APrintedTargetIdParsesBackToItself) {
