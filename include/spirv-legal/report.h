@@ -4,6 +4,8 @@
 #include "spirv-legal/catalog.h"
 #include "spirv-legal/process.h"
 
+#include <functional>
+#include <memory>
 #include <span>
 
 namespace spirv_legal {
@@ -19,12 +21,30 @@ struct TextStyle {
   std::size_t errorLimit = 0;
 };
 
+/// Takes a report in consecutive pieces, which last only for the call.
+using TextSink = std::function<void(std::string_view piece)>;
+
+/// A report that is written as its results come, in memory that doesn't grow with its length.
+class Report {
+public:
+  virtual ~Report() = default;
+  virtual void add(const NamedResult &named) = 0;
+  /// Call it once, after the last result.
+  virtual void finish() = 0;
+};
+
 /// Diagnostics in clang's style, with a closing count. Empty if there are none.
-std::string renderText(std::span<const NamedResult> results, TextStyle style = {});
-std::string renderRequirements(std::span<const NamedResult> results);
-std::string renderJson(std::span<const NamedResult> results);
+std::unique_ptr<Report> textReport(TextSink sink, TextStyle style = {});
+std::unique_ptr<Report> jsonReport(TextSink sink);
 /// SARIF 2.1.0.
+std::unique_ptr<Report> sarifReport(TextSink sink);
+
+/// The same reports, each as one string.
+std::string renderText(std::span<const NamedResult> results, TextStyle style = {});
+std::string renderJson(std::span<const NamedResult> results);
 std::string renderSarif(std::span<const NamedResult> results);
+
+std::string renderRequirements(std::span<const NamedResult> results);
 
 /// Starts with a line that holds the canonical ID.
 std::string renderTarget(const Target &target);

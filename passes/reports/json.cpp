@@ -1,6 +1,6 @@
 // The format that docs/reports.md describes.
+#include "reports/json_stream.h"
 #include "reports/wording.h"
-#include "support/json_writer.h"
 
 namespace spirv_legal {
 namespace {
@@ -41,64 +41,83 @@ OrderedJson toJson(const NeededDeclaration &need) {
           {"use", toJson(need.use)}};
 }
 
-OrderedJson toJson(const Diagnostic &diagnostic);
-OrderedJson toJson(const EntryPointResources &entry);
-
-template <typename Item> OrderedJson toJson(const std::vector<Item> &items) {
-  OrderedJson array = OrderedJson::array();
-  for (const Item &item : items)
-    array.push_back(toJson(item));
-  return array;
-}
-
-OrderedJson toJson(const Diagnostic &diagnostic) {
-  OrderedJson json{{"severity", nameOf(diagnostic.severity)}, {"rule", diagnostic.rule}};
-  json["message"] = diagnostic.message;
-  json["capabilities"] = diagnostic.capabilities;
-  json["extensions"] = diagnostic.extensions;
-  if (diagnostic.version)
-    json["version"] = diagnostic.version->str();
-  json["fixable"] = diagnostic.fixable;
-  json["legalizable"] = diagnostic.legalizable;
-  json["notes"] = diagnostic.notes;
-  json["useCount"] = diagnostic.useCount;
-  json["uses"] = toJson(diagnostic.uses);
-  return json;
-}
-
 OrderedJson toJson(const EntryPointResources &entry) {
   OrderedJson json{{"name", entry.name}, {"workGroupMemory", toJson(entry.workGroupMemory)}};
-  if (!entry.workGroupSize.empty())
-    json["workGroupSize"] = toJson(entry.workGroupSize);
+  for (const Quantity &size : entry.workGroupSize)
+    json["workGroupSize"].push_back(toJson(size));
   if (entry.subGroupSize)
     json["subGroupSize"] = *entry.subGroupSize;
   return json;
 }
 
-OrderedJson toJson(const Requirements &requirements) {
-  return {{"version", requirements.version.str()},
-          {"lowestVersion", requirements.lowestVersion.str()},
-          {"needs", toJson(requirements.needs)},
-          {"unusedCapabilities", requirements.unusedCapabilities},
-          {"unusedExtensions", requirements.unusedExtensions},
-          {"entryPoints", toJson(requirements.entryPoints)},
-          {"spirvExt", requirements.extensionList()}};
-}
+class JsonReport final : public Report {
+public:
+  explicit JsonReport(TextSink sink) : out_(std::move(sink)) {
+    out_.openObject();
+    out_.add("format", kJsonFormat);
+    out_.openArray("inputs");
+  }
+
+  void add(const NamedResult &named) override {
+    constexpr std::string_view kStatuses[] = {"legal", "illegal", "unreadable"};
+    out_.openObject();
+    out_.add("name", named.name);
+    out_.add("status", kStatuses[static_cast<std::size_t>(named.result.status)]);
+    if (named.result.requirements)
+      write(*named.result.requirements);
+    out_.openArray("diagnostics");
+    for (const Diagnostic &diagnostic : named.result.diagnostics)
+      write(diagnostic);
+    out_.close();
+    out_.close();
+  }
+
+  void finish() override { out_.finish(); }
+
+private:
+  template <typename Item> void writeArray(std::string_view key, const std::vector<Item> &items) {
+    out_.openArray(key);
+    for (const Item &item : items)
+      out_.add(toJson(item));
+    out_.close();
+  }
+
+  void write(const Diagnostic &diagnostic) {
+    out_.openObject();
+    out_.add("severity", nameOf(diagnostic.severity));
+    out_.add("rule", diagnostic.rule);
+    out_.add("message", diagnostic.message);
+    out_.add("capabilities", diagnostic.capabilities);
+    out_.add("extensions", diagnostic.extensions);
+    if (diagnostic.version)
+      out_.add("version", diagnostic.version->str());
+    out_.add("fixable", diagnostic.fixable);
+    out_.add("legalizable", diagnostic.legalizable);
+    out_.add("notes", diagnostic.notes);
+    out_.add("useCount", diagnostic.useCount);
+    writeArray("uses", diagnostic.uses);
+    out_.close();
+  }
+
+  void write(const Requirements &requirements) {
+    out_.openObject("requirements");
+    out_.add("version", requirements.version.str());
+    out_.add("lowestVersion", requirements.lowestVersion.str());
+    writeArray("needs", requirements.needs);
+    out_.add("unusedCapabilities", requirements.unusedCapabilities);
+    out_.add("unusedExtensions", requirements.unusedExtensions);
+    writeArray("entryPoints", requirements.entryPoints);
+    out_.add("spirvExt", requirements.extensionList());
+    out_.close();
+  }
+
+  JsonStream out_;
+};
 
 } // namespace
 
-std::string renderJson(std::span<const NamedResult> results) {
-  constexpr std::string_view kStatuses[] = {"legal", "illegal", "unreadable"};
-  OrderedJson report{{"format", kJsonFormat}, {"inputs", OrderedJson::array()}};
-  for (const auto &[name, result] : results) {
-    OrderedJson input{{"name", name},
-                      {"status", kStatuses[static_cast<std::size_t>(result.status)]}};
-    if (result.requirements)
-      input["requirements"] = toJson(*result.requirements);
-    input["diagnostics"] = toJson(result.diagnostics);
-    report["inputs"].push_back(std::move(input));
-  }
-  return writeJson(report);
+std::unique_ptr<Report> jsonReport(TextSink sink) {
+  return std::make_unique<JsonReport>(std::move(sink));
 }
 
 } // namespace spirv_legal

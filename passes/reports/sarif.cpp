@@ -1,5 +1,5 @@
+#include "reports/json_stream.h"
 #include "reports/wording.h"
-#include "support/json_writer.h"
 
 #include <cctype>
 
@@ -51,40 +51,64 @@ OrderedJson locationOf(std::string_view input, const Use *use) {
   return location;
 }
 
-OrderedJson resultOf(std::string_view input, const Diagnostic &diagnostic) {
-  std::string text = diagnostic.message;
-  for (const std::string &note : diagnostic.notes)
-    text += "; " + note;
-  OrderedJson result{{"ruleId", diagnostic.rule}, {"level", nameOf(diagnostic.severity)}};
-  result["message"] = messageOf(text);
-  result["analysisTarget"]["uri"] = uriOf(input);
-  result["locations"].push_back(
-      locationOf(input, diagnostic.uses.empty() ? nullptr : diagnostic.uses.data()));
-  for (std::size_t i = 1; i < diagnostic.uses.size(); ++i) {
-    OrderedJson related = locationOf(input, &diagnostic.uses[i]);
-    related["id"] = i;
-    result["relatedLocations"].push_back(std::move(related));
-  }
-  return result;
-}
-
-} // namespace
-
-std::string renderSarif(std::span<const NamedResult> results) {
+OrderedJson describeTool() {
   OrderedJson driver{{"name", "spirv-legal"}, {"version", release()}};
   for (const RuleInfo &rule : allRules())
     driver["rules"].push_back({{"id", rule.name}, {"shortDescription", {{"text", rule.summary}}}});
-  OrderedJson run;
-  run["tool"]["driver"] = std::move(driver);
-  run["results"] = OrderedJson::array();
-  for (const auto &[name, result] : results)
-    for (const Diagnostic &diagnostic : result.diagnostics)
-      run["results"].push_back(resultOf(name, diagnostic));
+  return {{"driver", std::move(driver)}};
+}
 
-  OrderedJson log{{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-                  {"version", "2.1.0"}};
-  log["runs"].push_back(std::move(run));
-  return writeJson(log);
+class SarifReport final : public Report {
+public:
+  explicit SarifReport(TextSink sink) : out_(std::move(sink)) {
+    out_.openObject();
+    out_.add("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
+    out_.add("version", "2.1.0");
+    out_.openArray("runs");
+    out_.openObject();
+    out_.add("tool", describeTool());
+    out_.openArray("results");
+  }
+
+  void add(const NamedResult &named) override {
+    for (const Diagnostic &diagnostic : named.result.diagnostics)
+      write(named.name, diagnostic);
+  }
+
+  void finish() override { out_.finish(); }
+
+private:
+  void write(std::string_view input, const Diagnostic &diagnostic) {
+    std::string text = diagnostic.message;
+    for (const std::string &note : diagnostic.notes)
+      text += "; " + note;
+    out_.openObject();
+    out_.add("ruleId", diagnostic.rule);
+    out_.add("level", nameOf(diagnostic.severity));
+    out_.add("message", messageOf(text));
+    out_.add("analysisTarget", {{"uri", uriOf(input)}});
+    out_.openArray("locations");
+    out_.add(locationOf(input, diagnostic.uses.empty() ? nullptr : diagnostic.uses.data()));
+    out_.close();
+    if (diagnostic.uses.size() > 1) {
+      out_.openArray("relatedLocations");
+      for (std::size_t i = 1; i < diagnostic.uses.size(); ++i) {
+        OrderedJson related = locationOf(input, &diagnostic.uses[i]);
+        related["id"] = i;
+        out_.add(related);
+      }
+      out_.close();
+    }
+    out_.close();
+  }
+
+  JsonStream out_;
+};
+
+} // namespace
+
+std::unique_ptr<Report> sarifReport(TextSink sink) {
+  return std::make_unique<SarifReport>(std::move(sink));
 }
 
 } // namespace spirv_legal

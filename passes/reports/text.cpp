@@ -1,4 +1,5 @@
 // Diagnostics in clang's style.
+#include "reports/buffered_sink.h"
 #include "reports/wording.h"
 
 #include <array>
@@ -6,10 +7,30 @@
 namespace spirv_legal {
 namespace {
 
-class TextWriter {
+class TextReport final : public Report {
 public:
-  explicit TextWriter(TextStyle style) : style_(style) {}
+  TextReport(TextSink sink, TextStyle style) : style_(style), out_(std::move(sink)) {}
 
+  void add(const NamedResult &named) override {
+    for (const Diagnostic &diagnostic : named.result.diagnostics)
+      write(named.name, diagnostic);
+    out_.flush();
+  }
+
+  void finish() override {
+    std::vector<std::string> totals;
+    for (Severity severity : {Severity::Warning, Severity::Error})
+      if (count(severity))
+        totals.push_back(counted(count(severity), nameOf(severity)));
+    if (!totals.empty())
+      out_.write(concat(
+          listOf(totals), " generated",
+          isPastLimit() ? concat("; stopped after ", style_.errorLimit, " [--error-limit]") : "",
+          ".\n"));
+    out_.flush();
+  }
+
+private:
   void write(std::string_view input, const Diagnostic &diagnostic) {
     ++counts_[static_cast<std::size_t>(diagnostic.severity)];
     if (isPastLimit())
@@ -21,11 +42,11 @@ public:
       if (&use != diagnostic.uses.data())
         line(placeOf(input, use), Severity::Note, "also here");
       if (!use.instruction.empty())
-        out_ +=
+        out_.write(
             concat("    ",
                    printable(use.source ? concat(use.instruction, " ; ", placeInInput(input, use))
                                         : use.instruction),
-                   "\n");
+                   "\n"));
     }
     if (diagnostic.useCount > diagnostic.uses.size())
       line(input, Severity::Note,
@@ -34,20 +55,6 @@ public:
       line(input, Severity::Note, note);
   }
 
-  std::string finish() {
-    std::vector<std::string> totals;
-    for (Severity severity : {Severity::Warning, Severity::Error})
-      if (count(severity))
-        totals.push_back(counted(count(severity), nameOf(severity)));
-    if (!totals.empty())
-      out_ += concat(
-          listOf(totals), " generated",
-          isPastLimit() ? concat("; stopped after ", style_.errorLimit, " [--error-limit]") : "",
-          ".\n");
-    return std::move(out_);
-  }
-
-private:
   [[nodiscard]] std::size_t count(Severity severity) const {
     return counts_[static_cast<std::size_t>(severity)];
   }
@@ -62,25 +69,21 @@ private:
 
   void line(std::string_view place, Severity severity, std::string_view message) {
     constexpr std::string_view kColors[] = {"1;36", "1;35", "1;31"};
-    out_ +=
+    out_.write(
         concat(styled("1", printable(place) + ": "),
                styled(kColors[static_cast<std::size_t>(severity)], concat(nameOf(severity), ": ")),
-               styled(severity == Severity::Note ? "0" : "1", printable(message)), "\n");
+               styled(severity == Severity::Note ? "0" : "1", printable(message)), "\n"));
   }
 
   TextStyle style_;
   std::array<std::size_t, 3> counts_{};
-  std::string out_;
+  BufferedSink out_;
 };
 
 } // namespace
 
-std::string renderText(std::span<const NamedResult> results, TextStyle style) {
-  TextWriter writer(style);
-  for (const auto &[name, result] : results)
-    for (const Diagnostic &diagnostic : result.diagnostics)
-      writer.write(name, diagnostic);
-  return writer.finish();
+std::unique_ptr<Report> textReport(TextSink sink, TextStyle style) {
+  return std::make_unique<TextReport>(std::move(sink), style);
 }
 
 } // namespace spirv_legal

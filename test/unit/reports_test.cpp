@@ -38,6 +38,30 @@ TEST(Reports, NamesFromAModuleStayText) {
       "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
 }
 
+TEST(Reports, AreStreamedInSmallPieces) {
+  const Diagnostic diagnostic{
+      .uses = std::vector<Use>(5000, {.instruction = "OpNop", .index = 1, .function = "main"})};
+  const NamedResult named{"a.spv", {.diagnostics = {diagnostic}}};
+  std::vector<std::size_t> sizes;
+  const TextSink sink = [&](std::string_view piece) { sizes.push_back(piece.size()); };
+  for (const auto &report : {textReport(sink), jsonReport(sink), sarifReport(sink)}) {
+    sizes.clear();
+    report->add(named);
+    ASSERT_GT(sizes.size(), 2U);
+    EXPECT_LT(std::ranges::max(sizes), 70000U);
+  }
+}
+
+TEST(Reports, StreamedJsonIsLaidOutAsAWholeDocument) {
+  const std::vector<NamedResult> results{
+      {"a", process(readFile(SOURCE_DIR "/examples/fabs.spvasm"), {.reportRequirements = true})},
+      {"b", {}},
+      {"c", {.diagnostics = {{.uses = {{.line = 1}, {.line = 2}}}}}}};
+  for (const std::string &text :
+       {renderJson(results), renderSarif(results), renderJson({}), renderSarif({})})
+    EXPECT_EQ(text, nlohmann::ordered_json::parse(text).dump(2) + "\n");
+}
+
 TEST(Manual, HasARowForEveryRule) {
   const std::string page = readFile(SOURCE_DIR "/docs/rules.md");
   std::set<std::string_view> names;
