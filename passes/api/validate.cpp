@@ -1,5 +1,6 @@
 #include "api/validate.h"
 
+#include "api/isolated.h"
 #include "formats/spirv_tools.h"
 #include "module/operands.h"
 #include "module/types.h"
@@ -44,6 +45,33 @@ bool goesBeyondSpirvTools(const Subject &subject) {
          });
 }
 
+/// Leaves a wide margin: the validator usually takes several megabytes a second.
+Budget budgetFor(std::span<const Word> words) {
+  constexpr unsigned kLeastSeconds = 10;
+  constexpr std::size_t kBytesPerSecond = std::size_t{16} << 10;
+  constexpr std::size_t kLeastMemory = std::size_t{2} << 30;
+  constexpr std::size_t kMemoryPerByte = 256;
+  return {kLeastSeconds + static_cast<unsigned>(words.size_bytes() / kBytesPerSecond),
+          kLeastMemory + (kMemoryPerByte * words.size_bytes())};
+}
+
+/// Starts a complaint about a module that SPIRV-Tools could parse, or could not.
+constexpr std::string_view kParsed = "P", kUnparsed = "U";
+
+/// The validator trusts parts of a module that it hasn't checked yet, so a bad one can crash it.
+/// The answer is empty for a valid module.
+IsolatedOutcome runValidator(std::span<const Word> words, const std::string &environment) {
+  // Loading SPIRV-Tools takes locks, so do that here, with a module that it refuses at once.
+  spirv_tools::validate(words.first(1), environment);
+  return runIsolated(
+      [&] {
+        const std::optional<spirv_tools::Complaint> complaint =
+            spirv_tools::validate(words, environment);
+        return complaint ? concat(complaint->parsed ? kParsed : kUnparsed, complaint->message) : "";
+      },
+      budgetFor(words));
+}
+
 } // namespace
 
 std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment) {
@@ -65,12 +93,15 @@ std::optional<Problem> validate(const Pipeline &pipeline, const std::string &env
     if (problem.diagnostic.severity == Severity::Error)
       return skipped(problem.diagnostic.message);
 
-  const std::optional<spirv_tools::Complaint> complaint = spirv_tools::validate(
+  const auto [complaint, failure] = runValidator(
       widened.words(), environment.empty() ? "spv" + copy.module().version().str() : environment);
-  if (!complaint)
+  if (!failure.empty())
+    return Problem(Severity::Error, kNotValidated, concat("SPIRV-Tools' validator ", failure));
+  if (complaint.empty())
     return std::nullopt;
-  const std::vector<std::string_view> lines = split(complaint->message, '\n');
-  if (!complaint->parsed && goesBeyondSpirvTools(widened.subject()))
+  const std::vector<std::string_view> lines =
+      split(std::string_view(complaint).substr(kParsed.size()), '\n');
+  if (complaint.starts_with(kUnparsed) && goesBeyondSpirvTools(widened.subject()))
     return skipped(concat("SPIRV-Tools can't parse the module: ", lines[0]));
 
   Problem problem(Severity::Error, kInvalid, std::string(lines[0]));
