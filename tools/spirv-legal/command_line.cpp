@@ -1,13 +1,17 @@
 #include "command_line.h"
 
-#include "files.h"
+#include "input_file.h"
+#include "output.h"
 #include "spirv-legal/error.h"
 
 #include <CLI/CLI.hpp>
+#include <set>
 #include <unistd.h>
 
 namespace spirv_legal::tool {
 namespace {
+
+constexpr const char *kTargetGroup = "Targets, which intersect";
 
 /// Options as they were typed, before they are interpreted.
 struct Arguments {
@@ -31,7 +35,7 @@ void declarePasses(CLI::App &app, Command &command) {
 }
 
 void declareTargets(CLI::App &app, Command &command, Arguments &arguments) {
-  app.option_defaults()->group("Targets, which intersect");
+  app.option_defaults()->group(kTargetGroup);
   app.add_option("--spirv-ext", arguments.extensionLists,
                  "Allowed extensions, as for llc: +A,+B or all,-A (default: all)")
       ->type_name("LIST")
@@ -160,12 +164,40 @@ void resolveReports(Command &command, const Arguments &arguments) {
       arguments.maxUses.value_or(command.format == Format::Text ? command.options.maxUses : 0);
   command.options.maxUses = maxUses ? maxUses : SIZE_MAX;
   const char *terminal = std::getenv("TERM");
-  command.style.color =
-      arguments.color.value_or(isatty(STDERR_FILENO) && !std::getenv("NO_COLOR") && terminal &&
-                               std::string_view(terminal) != "dumb");
+  const bool showsDiagnostics = command.action == Action::Process && command.format == Format::Text;
+  command.style.color = arguments.color.value_or(showsDiagnostics && isatty(STDERR_FILENO) &&
+                                                 !std::getenv("NO_COLOR") && terminal &&
+                                                 std::string_view(terminal) != "dumb");
 }
 
-void checkCombination(const Command &command) {
+/// Lists what each mode takes, so that a new option is refused until a mode is given it.
+void refuseIgnoredOptions(const CLI::App &app, const Command &command) {
+  using Names = std::set<std::string_view>;
+  auto refuseOthers = [&](const std::string &mode, bool takesTargets, const Names &taken) {
+    for (const CLI::Option *option : app.parse_order()) {
+      const std::string name = option->get_name();
+      const bool asksForNoColor = name == "--color" && !command.style.color;
+      if (name != mode && name != "--format" && !asksForNoColor && !taken.contains(name) &&
+          (!takesTargets || option->get_group() != kTargetGroup))
+        throw Error(option->get_positional()
+                        ? mode + " takes no input, but was given '" + command.inputs[0] + "'"
+                        : name + " can't go with " + mode + ", which would ignore it");
+    }
+  };
+  switch (command.action) {
+  case Action::ListTargets: refuseOthers("--list-targets", false, {"--target-file"}); break;
+  case Action::PrintTarget: refuseOthers("--print-target", true, {}); break;
+  case Action::Select:
+    refuseOthers("--select", true, {"input", "--construct", "--input-version", "--validate", "-W"});
+    break;
+  case Action::Process:
+    if (command.format != Format::Text && (app.count("--error-limit") || command.style.color))
+      throw Error(std::string(command.style.color ? "--color" : "--error-limit") +
+                  " applies only to --format=text");
+  }
+}
+
+void checkCombination(const Command &command, const Arguments &arguments) {
   const bool hasPass = !command.options.passes.empty();
   const bool writes = command.inPlace || !command.output.empty();
   const bool prints = command.format != Format::Text || command.options.reportRequirements;
@@ -173,10 +205,6 @@ void checkCombination(const Command &command) {
     if (condition)
       throw Error(message);
   };
-  refuseIf(command.action != Action::Process &&
-               (hasPass || writes || command.options.reportRequirements),
-           "--select, --print-target and --list-targets can't go with a pass, an output or "
-           "--print-requirements");
   refuseIf(command.format != Format::Text && command.action != Action::Process &&
                (command.action != Action::PrintTarget || command.format != Format::Json),
            "this report isn't available in that format");
@@ -184,11 +212,13 @@ void checkCombination(const Command &command) {
            "--print-requirements is available as text or json");
   refuseIf(hasPass && !writes, "a pass needs somewhere to write: give -o FILE, -o - or --in-place");
   refuseIf(command.inPlace && !hasPass, "--in-place needs --fix, --trim or --legalize");
-  refuseIf(command.output == "-" && prints,
+  refuseIf(prints && isStandardOutput(command.output),
            "the module and the report can't both go to standard output");
   refuseIf(command.inPlace && std::ranges::count(command.inputs, "-"),
            "--in-place can't replace standard input");
-  refuseIf(std::ranges::count(command.inputs, "-") > 1, "standard input can be read only once");
+  refuseIf(
+      std::ranges::count(command.inputs, "-") + std::ranges::count(arguments.targetFiles, "-") > 1,
+      "standard input can be read only once");
 }
 
 /// CLI11 takes the next argument as the value of `--option=`, but llc's empty list is spelled so.
@@ -235,7 +265,8 @@ std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
     command.inputs = {"-"};
   }
   resolveReports(command, arguments);
-  checkCombination(command);
+  refuseIgnoredOptions(app, command);
+  checkCombination(command, arguments);
   resolveTarget(command, arguments);
   return command;
 }

@@ -1,5 +1,5 @@
 #include "actions.h"
-#include "files.h"
+#include "output.h"
 
 #include <csignal>
 

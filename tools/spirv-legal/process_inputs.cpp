@@ -1,10 +1,12 @@
 #include "actions.h"
-#include "files.h"
-#include "heap.h"
+#include "folders.h"
+#include "input_file.h"
+#include "output.h"
 #include "parallel.h"
 #include "spirv-legal/error.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace spirv_legal::tool {
 namespace {
@@ -18,11 +20,11 @@ bool spell(Pieces pieces, std::string_view text) {
   return text.empty();
 }
 
-Result processFile(const Command &command, const std::string &path, bool isOnlyInput) {
+Result processFile(const Command &command, const std::string &path) {
   try {
+    if (command.inPlace && isWrittenThrough(path))
+      throw Error("--in-place replaces only regular files, not pipes, devices or descriptors");
     const InputFile input(path);
-    if (isOnlyInput)
-      prepareHeap(input.bytes().size());
     auto write = [&](Pieces pieces) {
       if (!command.inPlace || !spell(pieces, input.bytes()))
         writeFile(command.inPlace ? path : command.output, pieces, path);
@@ -38,38 +40,43 @@ Result processFile(const Command &command, const std::string &path, bool isOnlyI
   }
 }
 
+std::unique_ptr<Report> startReport(const Command &command) {
+  if (command.format == Format::Text)
+    return textReport(writeStandardError, command.style);
+  return command.format == Format::Json ? jsonReport(writeStandardOutput)
+                                        : sarifReport(writeStandardOutput);
+}
+
 } // namespace
 
 Status processInputs(const Command &command) {
-  std::vector<NamedResult> results;
-  for (const std::string &input : command.inputs) {
-    const std::vector<std::string> paths = expandFolder(input);
-    if (paths.empty())
-      results.push_back({input, Result::unreadable("the folder holds no .spv or .spvasm file")});
-    for (const std::string &path : paths)
-      results.push_back({path, {}});
-  }
-  if (!command.output.empty() && results.size() > 1)
+  std::vector<FoundInput> inputs;
+  for (const std::string &argument : command.inputs)
+    std::ranges::move(expandFolder(argument), std::back_inserter(inputs));
+  if (!command.output.empty() && inputs.size() > 1)
     throw Error("-o takes one input; use --in-place for several");
 
-  inParallel(results.size(), command.jobs, [&](std::size_t index) {
-    auto &[name, result] = results[index];
-    if (result.status != Status::Unreadable)
-      result = processFile(command, name, results.size() == 1);
-    if (name == "-")
-      name = "<stdin>";
-  });
-
-  if (command.format == Format::Text) {
-    writeStandardError(renderText(results, command.style));
-    writeStandardOutput(renderRequirements(results));
-  } else {
-    writeStandardOutput(command.format == Format::Json ? renderJson(results)
-                                                       : renderSarif(results));
-  }
+  const std::unique_ptr<Report> report = startReport(command);
+  // Each result is held only until those before it have been reported.
+  std::vector<Result> results(inputs.size());
+  std::string requirements;
   Status worst = Status::Legal;
-  for (const NamedResult &named : results)
-    worst = std::max(worst, named.result.status);
+  inParallel(
+      inputs.size(), command.jobs,
+      [&](std::size_t index) {
+        const auto &[path, error] = inputs[index];
+        results[index] = error.empty() ? processFile(command, path) : Result::unreadable(error);
+      },
+      [&](std::size_t index) {
+        const std::string &path = inputs[index].path;
+        const NamedResult named{path == "-" ? "<stdin>" : path, std::move(results[index])};
+        worst = std::max(worst, named.result.status);
+        report->add(named);
+        if (command.format == Format::Text)
+          requirements += renderRequirements({&named, 1});
+      });
+  report->finish();
+  writeStandardOutput(requirements);
   return worst;
 }
 

@@ -1,5 +1,7 @@
 #include "actions.h"
-#include "files.h"
+#include "folders.h"
+#include "input_file.h"
+#include "output.h"
 #include "spirv-legal/error.h"
 #include "spirv-legal/select.h"
 
@@ -25,8 +27,10 @@ Status selectInput(const Command &command) {
   for (const std::string &argument : command.inputs) {
     const std::size_t separator = tagSeparator(argument);
     const std::string tag = separator < argument.size() ? argument.substr(separator + 1) : "";
-    for (const std::string &path : expandFolder(argument.substr(0, separator))) {
+    for (const auto &[path, whyUnreadable] : expandFolder(argument.substr(0, separator))) {
       try {
+        if (!whyUnreadable.empty())
+          throw Error(whyUnreadable);
         candidates.push_back({path, files.emplace_back(path).bytes(), tag});
       } catch (const Error &error) {
         throw Error(path + ": " + error.what());

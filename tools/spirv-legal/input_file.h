@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace spirv_legal::tool {
+
+/// The content of a file, or of standard input for "-". It is a copy: a mapping would change under
+/// the analysis, or fault, when another program rewrites the file.
+class InputFile {
+public:
+  /// Throws Error.
+  explicit InputFile(const std::string &path);
+
+  [[nodiscard]] std::string_view bytes() const { return {buffer_.get(), size_}; }
+
+private:
+  void allocate(std::size_t capacity);
+  void grow();
+  void readAll(int descriptor);
+
+  std::unique_ptr<char, void (*)(void *)> buffer_{nullptr, std::free};
+  std::size_t size_ = 0, capacity_ = 0;
+};
+
+} // namespace spirv_legal::tool
