@@ -2,7 +2,7 @@
 
   RULE adds NAME...   a check names the rule, and --fix adds exactly these; so does `RULE warns`,
                       where the rule's diagnostic is a warning, which --fix -Werror mends
-  RULE refuses TEXT   the rule's error holds the text, and --fix doesn't mend it
+  RULE refuses TEXT   the rule's diagnostic holds the text, and --fix -Werror fails with it
   legal               --fix and a check have nothing to say
   legalizes           both rewrites give a valid module; `legalizes by widening` for the first only
   resists TEXT        --legalize refuses it, with that reason, on a target without bfloat16
@@ -65,6 +65,7 @@ def check_mend(case, text, rule, verb, names):
 
 
 def check_legalizes(case, text, by_widening_only):
+    assert "BFloat16KHR" in text, "there is nothing to legalize"
     targets = ["all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"]
     erasing = ["all,-SPV_KHR_bfloat16", "all,-SPV_KHR_bfloat16,-SPV_INTEL_bfloat16_conversion"]
     for extensions in targets + ([] if by_widening_only else erasing):
@@ -73,8 +74,13 @@ def check_legalizes(case, text, by_widening_only):
         assert extensions not in erasing or not re.search("BFloat16(KHR|Type)|KHR_bfloat16", result)
 
 
+def check_refusal(text, reason, *flags):
+    result = run("spirv-legal", *flags, "-o", "-", data=text, statuses=[1])
+    assert not result.stdout, "a refused module was written"
+    assert reason in said(result), said(result)
+
+
 def check(case):
-    assert "beyond-val" not in case.options, "name the complaint in a line `BEYOND-VAL TEXT`"
     text = expand(case)
     if case.expectation == "legal":
         assert not diagnostics(text), diagnostics(text)
@@ -83,9 +89,7 @@ def check(case):
     elif case.expectation in ("legalizes", "legalizes by widening"):
         check_legalizes(case, text, case.expectation.endswith("by widening"))
     elif reason := re.match("resists (.+)", case.expectation):
-        result = run("spirv-legal", "--legalize", "--spirv-ext=", "-o", "-", data=text)
-        assert (result.returncode, result.stdout) == (1, b""), result
-        assert reason[1] in result.stderr.decode(), result.stderr.decode()
+        check_refusal(text, reason[1], "--legalize", "--spirv-ext=")
     else:
         rule, verb, rest = case.expectation.split(" ", 2)
         if verb in ("adds", "warns"):
@@ -93,7 +97,7 @@ def check(case):
         assert verb == "refuses" and rest, f"unknown expectation: {case.expectation}"
         found = diagnostics(text)
         assert any(d["rule"] == rule and rest in d["message"] for d in found), found
-        assert run("spirv-legal", "--fix", "-Werror", "-o", "-", data=text).returncode == 1
+        check_refusal(text, rest, "--fix", "-Werror")
 
 
 def main():

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from commands import output, validator_complaint
 
+# The modules are stubs, so spirv-val says one of these once it has accepted their capabilities.
+PAST_THE_CAPABILITIES = "No OpEntryPoint instruction|of MemoryModel requires"
+
 
 def complaint(environment, minor, capability):
     # ImageBasic brings several capabilities with it in OpenCL.
@@ -28,12 +31,17 @@ for name in names:
     printed = output("spirv-legal", "--print-target", "--format=json", "--target-env", name)
     target = json.loads(printed)["targets"][0]
     minor = int(target["limits"]["spirvVersion"][2])
-    assert "binary version" not in complaint(name, minor, 1), name
-    assert minor == 6 or "binary version" in complaint(name, minor + 1, 1), name
+    base = 6 if "opencl" in name else 1  # Kernel or Shader.
+    assert re.search(PAST_THE_CAPABILITIES, complaint(name, minor, base)), name
+    assert minor == 6 or "binary version" in complaint(name, minor + 1, base), name
     for entry in capabilities if re.fullmatch(r"vulkan...|opencl.*", name) else []:
         if entry["version"] > f"1.{minor}" or "extensions" in entry:
             continue
         ours = target["capabilities"].get(entry["enumerant"], target["otherCapabilities"])
-        if (ours == "supported") == ("not allowed by" in complaint(name, minor, entry["value"])):
-            differences.append(f"{name}: {entry['enumerant']} is {ours}")
+        expected = (
+            PAST_THE_CAPABILITIES if ours == "supported" else r"Capability \w+ is not allowed"
+        )
+        found = complaint(name, minor, entry["value"])
+        if not re.search(expected, found):
+            differences.append(f"{name}: {entry['enumerant']} is {ours}; spirv-val says: {found}")
 sys.exit("\n".join(differences) or 0)

@@ -17,6 +17,7 @@ SCALARS = {
     "e2m1": "OpTypeFloat 4 Float4E2M1INTEL",
 }
 MODES = {"GLCompute": "LocalSize 1 1 1", "Fragment": "OriginUpperLeft"}
+FLAGS = {"library", "list-all", "buffer-addresses", "vulkan-model"}
 
 
 class Case(NamedTuple):
@@ -79,6 +80,8 @@ def section_of(line):
 
 def expand(case):
     kind, version, *rest = case.options
+    assert kind in ("kernel", "shader"), f"unknown kind: {kind}"
+    assert all(o in FLAGS or o[0].isupper() for o in rest), f"unknown option among {rest}"
     is_kernel = kind == "kernel"
     model = "Kernel" if is_kernel else next((o for o in rest if o[0].isupper()), "GLCompute")
     names = ["declarations", "imports", "modes", "annotations", "globals", "variables", "body"]
