@@ -3,6 +3,7 @@ project(spirv-legal VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Checks and mends the capabilities and extensions of SPIR-V modules")
 
 option(SPIRV_LEGAL_BUILD_TOOLS "Build the tool, and the plugin if LLVM 22 is found" ${PROJECT_IS_TOP_LEVEL})
+option(SPIRV_LEGAL_REQUIRE_PLUGIN "Fail if the plugin, and the tests that need LLVM, can't be built" OFF)
 option(SPIRV_LEGAL_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(SPIRV_LEGAL_SANITIZE "Build with ASan and UBSan, and the fuzzers if the compiler is clang" OFF)
 

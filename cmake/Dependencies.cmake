@@ -22,3 +22,7 @@ if(SPIRV_LEGAL_BUILD_TOOLS)
     message(STATUS "LLVM 22 with its shared library was not found, so the plugin won't be built")
   endif()
 endif()
+if(SPIRV_LEGAL_REQUIRE_PLUGIN AND NOT TARGET LLVM)
+  message(FATAL_ERROR "The plugin needs LLVM 22 with its shared library, and SPIRV_LEGAL_BUILD_TOOLS. "
+                      "Add LLVM's prefix to CMAKE_PREFIX_PATH.")
+endif()

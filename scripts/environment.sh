@@ -43,7 +43,7 @@ configure() {
   local options=(-G Ninja -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_MAKE_PROGRAM="$toolchain/bin/ninja"
     -DCMAKE_C_COMPILER="$toolchain/bin/$triple-gcc" -DCMAKE_CXX_COMPILER="$toolchain/bin/$triple-g++"
     -DPython3_EXECUTABLE="$toolchain/bin/python" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DSPIRV_LEGAL_BUILD_TESTS=ON
+    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DSPIRV_LEGAL_BUILD_TESTS=ON -DSPIRV_LEGAL_REQUIRE_PLUGIN=ON
     -DSPIRV_LEGAL_OPENCL_PREFIX="$(prefix_of opencl)" -DSPIRV_LEGAL_JUDGE_PREFIX="$(prefix_of judges)" "$@")
   [[ $(cat "$folder/.options" 2>/dev/null) == "$root ${options[*]}" ]] && return
   "$toolchain/bin/cmake" --fresh -S "$root" -B "$folder" --log-level=WARNING -Wno-unused-cli \
@@ -64,5 +64,5 @@ build() {
 configure_sanitized() {
   configure build-sanitize -DCMAKE_C_COMPILER="$toolchain/bin/clang" \
     -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_BUILD_TYPE=Sanitize \
-    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only" -DSPIRV_LEGAL_SANITIZE=ON -DSPIRV_LEGAL_BUILD_TOOLS=OFF
+    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only" -DSPIRV_LEGAL_SANITIZE=ON
 }

@@ -49,6 +49,19 @@ set_tests_properties(execution PROPERTIES
   ENVIRONMENT "POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl;OCL_ICD_VENDORS=${SPIRV_LEGAL_OPENCL_PREFIX}/etc/OpenCL/vendors"
   ENVIRONMENT_MODIFICATION "PATH=path_list_append:${SPIRV_LEGAL_OPENCL_PREFIX}/bin")
 
+if(SPIRV_LEGAL_SANITIZE)
+  set(runtime_name libasan.so)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    set(runtime_name libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+  endif()
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime_name} COMMAND_ERROR_IS_FATAL ANY
+                  OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  foreach(host llc opt clang clang++)
+    configure_file(lit/Inputs/sanitized_host.sh.in lit/hosts/${host} @ONLY)
+  endforeach()
+endif()
+
+add_custom_target(lit-programs DEPENDS spirv-legal-tool SPIRVLegal generate-amd)
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported ${CMAKE_CURRENT_BINARY_DIR}/lit)

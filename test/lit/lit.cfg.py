@@ -50,9 +50,14 @@ config.substitutions += [
     ("%{dependencies}", config.prefix_path),
 ]
 
-if shutil.which("llc-22", path="/usr/bin"):
+if shutil.which("llc-22", path="/usr/bin") and not config.sanitize:
     config.available_features.add("system-llc")
 
 # A test that caps address space or builds a package says `UNSUPPORTED: sanitizers`.
 if config.sanitize:
     config.available_features.add("sanitizers")
+    hosts = os.path.join(config.test_exec_root, "hosts")
+    config.environment["PATH"] = hosts + os.pathsep + config.environment["PATH"]
+    # By default a finding exits with 1, which would pass for the verdict "not legal".
+    config.environment["ASAN_OPTIONS"] = "abort_on_error=1"
+    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
