@@ -1,7 +1,6 @@
 #include "bfloat16_repairs.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsSPIRV.h>
 #include <llvm/IR/Module.h>
@@ -45,15 +44,12 @@ Value *repairClassTest(Builder &builder, llvm::IntrinsicInst &call) {
                                  {wide, call.getArgOperand(1)});
 }
 
-/// The backend folds a constant as half, also one that it has itself folded from integers, and
-/// takes a signed true for 1.
+/// The backend folds a constant as half, also one that it has itself folded from integers.
 Value *repairConversion(Builder &builder, llvm::CastInst &cast) {
   Value *source = cast.getOperand(0);
   // A decoration can ask for another rounding mode.
   if (llvm::isa<llvm::ConstantData>(source) && !cast.hasMetadata("spirv.Decorations"))
     return builder.CreateCast(cast.getOpcode(), source, cast.getType());
-  if (llvm::isa<llvm::SIToFPInst>(cast) && source->getType()->isIntOrIntVectorTy(1))
-    return builder.CreateSelect(source, constantLike(&cast, -1), constantLike(&cast, 0));
   // It folds no true vectors and nothing through a freeze, for which it writes no instruction.
   if (laneCount(source) > 1)
     return nullptr;
@@ -95,9 +91,16 @@ Value *repairModf(Builder &builder, llvm::IntrinsicInst &call) {
   // An infinity's fraction is zero.
   Value *fraction = builder.CreateSelect(builder.CreateFCmpOEQ(value, whole),
                                          constantLike(value, 0), builder.CreateFSub(value, whole));
-  Value *pair = builder.CreateInsertValue(llvm::PoisonValue::get(call.getType()),
-                                          builder.CreateCopySign(fraction, value), 0);
-  return builder.CreateInsertValue(pair, whole, 1);
+  Value *parts[] = {builder.CreateCopySign(fraction, value), whole};
+  for (llvm::User *user : llvm::make_early_inc_range(call.users()))
+    if (auto *part = llvm::dyn_cast<llvm::ExtractValueInst>(user)) {
+      part->replaceAllUsesWith(parts[part->getIndices()[0]]);
+      part->eraseFromParent();
+    }
+  Value *pair = llvm::PoisonValue::get(call.getType());
+  if (call.use_empty())
+    return pair;
+  return builder.CreateInsertValue(builder.CreateInsertValue(pair, parts[0], 0), parts[1], 1);
 }
 
 Value *repairCall(Builder &builder, llvm::IntrinsicInst &call) {
@@ -135,6 +138,12 @@ Value *repairCall(Builder &builder, llvm::IntrinsicInst &call) {
 /// Returns what takes the instruction's place, or null if it stays.
 Value *repair(llvm::Instruction &instruction) {
   Builder builder(&instruction);
+  // The backend takes a signed true for 1. This goes for every float type, because the optimizer
+  // merges the conversion to bfloat with an fpext that follows it.
+  if (llvm::isa<llvm::SIToFPInst>(instruction) &&
+      instruction.getOperand(0)->getType()->isIntOrIntVectorTy(1))
+    return builder.CreateSelect(instruction.getOperand(0), constantLike(&instruction, -1),
+                                constantLike(&instruction, 0));
   if (llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(instruction) && isBFloat(&instruction))
     return repairConversion(builder, llvm::cast<llvm::CastInst>(instruction));
   auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
@@ -152,8 +161,13 @@ public:
   bool runOnModule(llvm::Module &module) override {
     bool hasChanged = false;
     for (llvm::Function &function : module)
-      for (llvm::Instruction &old : llvm::make_early_inc_range(llvm::instructions(function)))
-        if (Value *replacement = repair(old)) {
+      for (llvm::BasicBlock &block : function)
+        for (auto next = block.begin(); next != block.end();) {
+          // A repair may erase later instructions, so it comes before the step.
+          Value *replacement = repair(*next);
+          llvm::Instruction &old = *next++;
+          if (!replacement)
+            continue;
           replacement->takeName(&old);
           old.replaceAllUsesWith(replacement);
           old.eraseFromParent();
