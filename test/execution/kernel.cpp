@@ -67,15 +67,38 @@ std::string resolveBuiltIns(const std::string &code, const std::string &values,
   });
 }
 
+/// Runs one of the LLVM tools that are installed with llc, and returns its output file.
+std::string runTool(const std::string &tool, const std::string &flags, const std::string &ir) {
+  const std::string path =
+      std::filesystem::temp_directory_path() / ("spirv-legal-kernel-" + std::to_string(getpid()));
+  std::ofstream(path + ".ll") << ir;
+  const std::string command = "'" + std::filesystem::path(LLC).replace_filename(tool).string() +
+                              "' -mtriple=spirv64-unknown-unknown " + flags + " '" + path +
+                              ".ll' -o '" + path + ".out'";
+  const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor)
+  std::string output = (std::ostringstream() << std::ifstream(path + ".out").rdbuf()).str();
+  std::filesystem::remove(path + ".ll");
+  std::filesystem::remove(path + ".out");
+  if (status != 0)
+    throw std::runtime_error(tool + " failed on:\n" + ir);
+  return output;
+}
+
 } // namespace
 
 unsigned widthOf(char type) { return typeOf(type).width; }
 
-std::string kernelFor(const Operation &operation, unsigned lanes) {
-  auto shaped = [&](char letter) {
-    const std::string scalar = typeOf(letter).ir;
+std::string withLanes(const std::string &code, unsigned lanes) {
+  static const std::regex kType(R"(\$(.))");
+  static const std::regex kSplat(R"(splat \(\w+ ([^)]*)\))");
+  const std::string shaped = replaceEach(code, kType, [&](const std::smatch &match) {
+    const std::string scalar = typeOf(match.str(1)[0]).ir;
     return lanes == 1 ? scalar : "<" + std::to_string(lanes) + " x " + scalar + ">";
-  };
+  });
+  return lanes == 1 ? std::regex_replace(shaped, kSplat, "$1") : shaped;
+}
+
+std::string kernelFor(const Operation &operation, unsigned lanes) {
   auto element = [](const std::string &name, char letter, const std::string &index) {
     return "%" + name + " = getelementptr $" + letter + ", ptr addrspace(1) %" + name + "s, i64 %" +
            index + "\n";
@@ -91,13 +114,10 @@ std::string kernelFor(const Operation &operation, unsigned lanes) {
     body += ", ptr addrspace(1) %" + name + "p\n";
   }
   body += operation.code + "\nstore $" + operation.signature[0] + " %r, ptr addrspace(1) %out\n";
-  body = replaceEach(body, std::regex(R"(\$(.))"),
-                     [&](const std::smatch &match) { return shaped(match.str(1)[0]); });
-  if (lanes == 1)
-    body = std::regex_replace(body, std::regex(R"(splat \(bfloat ([^)]*)\))"), "$1");
+  body = withLanes(body, lanes);
 
   std::set<std::string> declarations{"declare spir_func i64 @_Z13get_global_idj(i32)\n"};
-  body = resolveBuiltIns(body, shaped('b'), shaped('i'), declarations);
+  body = resolveBuiltIns(body, withLanes("$b", lanes), withLanes("$i", lanes), declarations);
   std::string ir = "define spir_kernel void @run(ptr addrspace(1) %outs";
   for (const std::string name : {"aps", "bps", "cps", "ps", "qs"})
     ir += ", ptr addrspace(1) %" + name;
@@ -107,21 +127,11 @@ std::string kernelFor(const Operation &operation, unsigned lanes) {
   return ir;
 }
 
+std::string optimize(const std::string &ir) { return runTool("opt", "-O2 -S", ir); }
+
 std::string compile(const std::string &ir, const std::string &flags) {
-  const std::string path =
-      std::filesystem::temp_directory_path() / ("spirv-legal-kernel-" + std::to_string(getpid()));
-  std::ofstream(path + ".ll") << ir;
-  const std::string command = "'" LLC "' --load-pass-plugin='" PLUGIN
-                              "' -mtriple=spirv64-unknown-unknown "
-                              "-filetype=obj --spirv-legal-legalize " +
-                              flags + " '" + path + ".ll' -o '" + path + ".spv'";
-  const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor)
-  std::string module = (std::ostringstream() << std::ifstream(path + ".spv").rdbuf()).str();
-  std::filesystem::remove(path + ".ll");
-  std::filesystem::remove(path + ".spv");
-  if (status != 0)
-    throw std::runtime_error("llc failed on:\n" + ir);
-  return module;
+  return runTool(
+      "llc", "--load-pass-plugin='" PLUGIN "' -filetype=obj --spirv-legal-legalize " + flags, ir);
 }
 
 } // namespace execution

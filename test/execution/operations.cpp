@@ -1,6 +1,7 @@
 #include "operations.h"
 
-#include <llvm/ADT/APFloat.h>
+#include "reference.h"
+
 #include <llvm/ADT/APSInt.h>
 
 #include <cmath>
@@ -9,26 +10,12 @@
 namespace execution {
 namespace {
 
-using llvm::APFloat;
 using enum Accuracy;
 using Table = std::vector<Operation>;
 
-constexpr APFloat::roundingMode kNearest = APFloat::rmNearestTiesToEven;
 constexpr double kPi = std::numbers::pi;
 
-APFloat bf(Bits bits) { return {APFloat::BFloat(), llvm::APInt(16, bits)}; }
-Bits bitsOf(const APFloat &value) { return value.bitcastToAPInt().getZExtValue(); }
-double real(Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16)); }
 int integer(Bits bits) { return static_cast<std::int32_t>(bits); }
-
-APFloat converted(APFloat value, const llvm::fltSemantics &to,
-                  APFloat::roundingMode mode = kNearest) {
-  bool losesInformation = false;
-  value.convert(to, mode, &losesInformation);
-  return value;
-}
-
-Bits rounded(double value) { return bitsOf(converted(APFloat(value), APFloat::BFloat())); }
 
 /// SPV_KHR_bfloat16 has conversions pass through a 32-bit float.
 Bits throughFloat(const APFloat &value) {
@@ -91,17 +78,11 @@ void addArithmetic(Table &table) {
 }
 
 void addComparisons(Table &table) {
-  // Each predicate's number has a bit for equal, greater, less and unordered.
-  constexpr const char *kPredicates[] = {"oeq", "ogt", "oge", "olt", "ole", "one", "ord",
-                                         "uno", "ueq", "ugt", "uge", "ult", "ule", "une"};
   unsigned number = 0;
   for (const std::string predicate : kPredicates)
     table.push_back({"fcmp_" + predicate, "ibb",
                      "%t = fcmp " + predicate + " $b %a, %b\n%r = zext $? %t to $i", Exact,
-                     padded([mask = ++number](Bits a, Bits b) {
-                       constexpr unsigned kBitFor[] = {4, 1, 2, 8};
-                       return (mask & kBitFor[bf(a).compare(bf(b))]) != 0;
-                     })});
+                     padded([mask = ++number](Bits a, Bits b) { return holds(mask, a, b); })});
   for (unsigned mask : {1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 0x203, 0x1F8})
     table.push_back({"fpclass_" + std::to_string(mask), "ib",
                      "%t = call $? @llvm.is.fpclass($b %a, i32 " + std::to_string(mask) +
