@@ -40,6 +40,7 @@ public:
     std::unordered_map<Id, Id> firstSource;
     std::unordered_set<Id> several;
     std::vector<std::pair<Id, Id>> arrivals;
+    arrivals.reserve(buffers_.size());
     for (Id buffer : buffers_)
       arrivals.emplace_back(buffer, buffer);
     while (!arrivals.empty()) {
