@@ -131,6 +131,16 @@ std::string_view Erasure::update(Instruction instruction) {
   else if (castsToOwnType ||
            (instruction.is(Op::ArithmeticFenceEXT) && (module_.traits(result) & trait::kBFloat16)))
     words_[0] = firstWord(Op::CopyObject, words_.size());
+  // A constant has no OpCopyObject.
+  if (instruction.is(Op::SpecConstantOp) && instruction.as<Op>(3) == Op::Bitcast &&
+      (module_.traits(result) & kSixteenBit) &&
+      words_[1] == mapped(module_.definition(instruction[4]).resultType()))
+    words_ = {firstWord(Op::SpecConstantOp, 6),
+              words_[1],
+              result,
+              toWord(Op::BitwiseOr),
+              instruction[4],
+              instruction[4]};
   if (mustRewrite || !std::ranges::equal(words_, instruction.words()))
     patch_.replace(module_, instruction, words_);
   return {};

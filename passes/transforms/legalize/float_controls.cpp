@@ -12,6 +12,10 @@ bool isFloatControl(Decoration decoration) {
          decoration == Decoration::FPMaxErrorDecorationINTEL;
 }
 
+bool isRounding(Instruction decoration) {
+  return decoration.as<Decoration>(2) == Decoration::FPRoundingMode;
+}
+
 } // namespace
 
 FloatControls::FloatControls(const Module &module, Patch &patch, Builder &builder)
@@ -38,7 +42,7 @@ std::optional<Rounding> FloatControls::roundingOf(Id result) const {
   auto found = byTarget_.find(result);
   if (found != byTarget_.end())
     for (Instruction decoration : found->second)
-      if (decoration.as<Decoration>(2) == Decoration::FPRoundingMode)
+      if (isRounding(decoration))
         switch (decoration.as<FPRoundingMode>(3)) {
         case FPRoundingMode::RTZ: return Rounding::TowardZero;
         case FPRoundingMode::RTP: return Rounding::Up;
@@ -46,6 +50,12 @@ std::optional<Rounding> FloatControls::roundingOf(Id result) const {
         default: break;
         }
   return Rounding::NearestEven;
+}
+
+bool FloatControls::hasRounding(Id result) const {
+  auto found = byTarget_.find(result);
+  return roundedByGroup_.contains(result) ||
+         (found != byTarget_.end() && std::ranges::any_of(found->second, isRounding));
 }
 
 void FloatControls::move(Id result, Id operation) {
@@ -58,8 +68,8 @@ void FloatControls::move(Id result, Id operation) {
         continue;
       patch_.replace(module_, decoration, {});
       // Nearest-even is the default, and many drivers refuse it spelled out.
-      const bool isDefault = decoration.as<Decoration>(2) == Decoration::FPRoundingMode &&
-                             decoration.as<FPRoundingMode>(3) == FPRoundingMode::RTE;
+      const bool isDefault =
+          isRounding(decoration) && decoration.as<FPRoundingMode>(3) == FPRoundingMode::RTE;
       if (operation && !isDefault)
         builder_.decorate(operation, decoration.wordsFrom(2));
     }
@@ -72,9 +82,6 @@ void FloatControls::dropRounding(Id result) {
   auto found = byTarget_.find(result);
   if (found == byTarget_.end())
     return;
-  auto isRounding = [](Instruction decoration) {
-    return decoration.as<Decoration>(2) == Decoration::FPRoundingMode;
-  };
   for (Instruction decoration : found->second)
     if (isRounding(decoration))
       patch_.replace(module_, decoration, {});

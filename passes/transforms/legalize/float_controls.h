@@ -13,6 +13,7 @@ public:
 
   /// Nothing if a decoration group gives it, since the group's other members still need that.
   [[nodiscard]] std::optional<Rounding> roundingOf(Id result) const;
+  [[nodiscard]] bool hasRounding(Id result) const;
   /// Moves the decorations of `result` to the 32-bit operation, or drops them if `operation` is 0.
   void move(Id result, Id operation);
   void dropRounding(Id result);

@@ -166,6 +166,8 @@ std::string_view Lowering::lowerConversion(Instruction conversion) {
   const std::optional<Rounding> rounding = controls_.roundingOf(conversion[2]);
   if (!rounding)
     return "its rounding mode comes from a decoration group";
+  if (toIt && !isKernel() && controls_.hasRounding(conversion[3]))
+    return "a shader can't pass a value that has a rounding mode to the code that rounds it again";
   if (toIt)
     narrow(stored(conversion[3]), conversion[1], *rounding, conversion[2]);
   else

@@ -35,6 +35,9 @@ private:
   std::string_view nextAfter(Instruction call);
 
   [[nodiscard]] bool holdsBFloat16(Id id) const { return module_.traits(id) & trait::kBFloat16; }
+  [[nodiscard]] bool isKernel() const {
+    return module_.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL;
+  }
   [[nodiscard]] Id typeIdOf(Id value) const { return module_.definition(value).resultType(); }
   [[nodiscard]] Value stored(Id value) const { return {value, erasure_.mapped(typeIdOf(value))}; }
   [[nodiscard]] bool hasPlainShape(Id type) const;

@@ -147,7 +147,7 @@ std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
 
 bool Lowering::wideFormCanRound(Instruction instruction) const {
   // A shader may round only a conversion that goes straight to 16-bit memory.
-  if (module_.memoryModel().as<MemoryModel>(2) != MemoryModel::OpenCL)
+  if (!isKernel())
     return instruction.is(Op::FConvert) && !holdsBFloat16(instruction[1]);
   if (instruction.isExtInst())
     return module_.instructionSet(instruction[3]) == InstructionSet::OpenCLStd &&
