@@ -90,6 +90,26 @@ TEST(Properties, AValidModuleStaysValidOrIsRefused) {
   EXPECT_GT(legalized, 600U);
 }
 
+TEST(Properties, AValidMutantStaysValidOrIsRefused) {
+  std::mt19937 random(7);
+  std::size_t changed = 0;
+  for (int round = 0; round < 200; ++round) {
+    const std::string text = generateModule(random);
+    const std::string original = assemble(text);
+    if (!complaintAbout(original).empty())
+      continue;
+    for (int attempt = 0; attempt < 20; ++attempt) {
+      const std::string mutant = mutateModule(original, random);
+      if (process(mutant).status == Status::Unreadable || !complaintAbout(mutant).empty())
+        continue;
+      SCOPED_TRACE(concat("round ", round, ", attempt ", attempt));
+      for (Pass pass : {Pass::Fix, Pass::Trim, Pass::Legalize})
+        changed += expectValidOrRefused(mutant, {pass});
+    }
+  }
+  EXPECT_GT(changed, 500U);
+}
+
 TEST(Properties, APrintedTargetIdParsesBackToItself) {
   std::mt19937 random(7);
   const std::vector<std::string> features{"xnack",
