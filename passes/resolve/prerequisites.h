@@ -7,7 +7,7 @@ namespace spirv_legal {
 
 /// Any one of `extensions`, or `capability`, unless the module's version has made it needless.
 struct Prerequisite {
-  std::initializer_list<std::string_view> extensions;
+  std::vector<std::string_view> extensions;
   std::optional<Capability> capability;
   std::optional<Version> version;
   /// False where only the module's code can tell what to add. --trim keeps it all the same.
