@@ -24,7 +24,7 @@ for _ in range(50):
         while tool.poll() is None and not has_started_reading(tool.pid):
             pass
         os.truncate(path, len(module))
-        _, complaint = tool.communicate()
+        complaint = tool.communicate()[1]
     if tool.returncode != 0:
         break
 path.unlink()
