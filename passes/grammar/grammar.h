@@ -38,7 +38,7 @@ struct Entry {
   Run nameRun, operandRun, capabilityRun, extensionRun;
   std::uint8_t firstMinor, lastMinor;
   OpClass opClass;
-  /// From the overlay, so SPIRV-Tools may not know it.
+  /// From the overlay, so SPIRV-Tools may not know it, or may have its operands wrong.
   bool unofficial;
 
   [[nodiscard]] std::string_view name() const;

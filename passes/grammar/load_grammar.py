@@ -1,4 +1,4 @@
-"""Reads SPIRV-Headers' JSON grammars and lays our overlay under them."""
+"""Reads SPIRV-Headers' JSON grammars and amends them with our overlay."""
 
 import json
 from dataclasses import dataclass, field
@@ -44,7 +44,7 @@ class Entry:
     version: str | None
     last_version: str | None
     group: str
-    # Every spelling, and whether SPIRV-Headers (and so the assembler) lacks it.
+    # Every spelling, and whether SPIRV-Headers (and so the assembler) lacks it or has it wrong.
     spellings: dict[str, bool]
 
 
@@ -93,13 +93,23 @@ def read_entry(raw: Json, from_overlay: bool) -> Entry:
     )
 
 
+def correct(entry: Entry, correction: Entry, fields: list[str]) -> None:
+    if "operands" in fields and entry.operands != correction.operands:
+        # An assembler built from this grammar would misread the instruction under any name.
+        entry.spellings = dict.fromkeys(entry.spellings, True)
+    for name in fields:
+        setattr(entry, name, getattr(correction, name))
+
+
 def merge(official: list[Json], overlay: list[Json]) -> list[Entry]:
-    """The grammar's entry wins; the overlay can only add spellings and enabling extensions."""
+    """An official entry gains spellings and extensions, and keeps what isn't named as corrected."""
     entries = {entry.value: entry for entry in (read_entry(raw, False) for raw in official)}
-    for addition in (read_entry(raw, True) for raw in overlay):
+    for raw in overlay:
+        addition = read_entry(raw, True)
         entry = entries.setdefault(addition.value, addition)
         entry.spellings = addition.spellings | entry.spellings
         entry.extensions = list(dict.fromkeys(entry.extensions + addition.extensions))
+        correct(entry, addition, raw.get("corrects", []))
     return [entries[value] for value in sorted(entries)]
 
 
