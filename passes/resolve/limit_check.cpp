@@ -1,3 +1,4 @@
+#include "module/decorations.h"
 #include "module/resources.h"
 #include "module/type_sizes.h"
 #include "resolve/target_check.h"
@@ -33,7 +34,8 @@ std::uint64_t lowestLimit(std::span<const Profile> profiles, Property property,
 
 class LimitChecker {
 public:
-  LimitChecker(const Target &target, Problems &problems) : target_(target), problems_(problems) {}
+  LimitChecker(const Module &module, const Target &target, Problems &problems)
+      : module_(module), target_(target), problems_(problems) {}
 
   void checkVersion(Version version) {
     const std::uint64_t limit =
@@ -65,11 +67,18 @@ public:
     if (entry.workGroupMemory.value > 0 || !entry.workGroupMemory.isFixed())
       checkSize(entry, Property::WorkGroupMemory, entry.workGroupMemory,
                 "bytes of work-group memory");
-    if (entry.subGroupSize)
+    if (entry.subGroupSize && !(entry.subGroupSize == 1 && isExplicitSimd(entry)))
       checkSubGroupSize(entry, *entry.subGroupSize);
   }
 
 private:
+  /// One work-item of such a kernel fills a hardware thread, so it forms no sub-group with others.
+  bool isExplicitSimd(const EntryPointResources &entry) {
+    if (!explicitSimd_)
+      explicitSimd_ = idsDecorated(module_, Decoration::VectorComputeFunctionINTEL);
+    return explicitSimd_->contains(module_.at(entry.wordOffset)[2]);
+  }
+
   [[nodiscard]] std::string whoExceeds(Property property, std::uint64_t size) const {
     return listOf(
         blame(target_, [&](const Profile &profile) { return exceeds(profile, property, size); }));
@@ -145,8 +154,10 @@ private:
              concat(needs, ", and the sizes of ", listOf(unsure), " are unknown"));
   }
 
+  const Module &module_;
   const Target &target_;
   Problems &problems_;
+  std::optional<std::unordered_set<Id>> explicitSimd_;
 };
 
 bool limitsEntryPoints(const Profile &profile) {
@@ -157,7 +168,7 @@ bool limitsEntryPoints(const Profile &profile) {
 } // namespace
 
 void checkLimits(const Module &module, const Target &target, Problems &problems) {
-  LimitChecker checker(target, problems);
+  LimitChecker checker(module, target, problems);
   checker.checkVersion(module.version());
   if (std::ranges::any_of(target.profiles, limitsEntryPoints))
     for (const EntryPointResources &entry : measureEntryPoints(module))

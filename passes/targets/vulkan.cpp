@@ -139,6 +139,10 @@ void restrictToVulkan(Profile &profile, const std::function<bool(const Json &)> 
     if (const grammar::Spelling *capability = grammar::capabilities().find(name);
         capability && std::ranges::any_of(conditions, holds))
       profile.capabilities.listed[capability->value] = Support::Supported;
+  // The extension's text asks for this capability, which the registry leaves out.
+  if (profile.extensions.of("SPV_AMD_shader_ballot") == Support::Supported)
+    profile.capabilities.listed[static_cast<std::uint32_t>(Capability::Groups)] =
+        Support::Supported;
 }
 
 bool isVulkanInfo(const Json &document) {
