@@ -30,12 +30,61 @@ Traits traitsOfFloat(Instruction type) {
   }
 }
 
+/// The word that names something which may be defined only later, or 0.
+unsigned forwardReferenceAt(Op op) {
+  switch (op) {
+  case Op::Name:
+  case Op::MemberName:
+  case Op::Decorate:
+  case Op::DecorateId:
+  case Op::DecorateString:
+  case Op::MemberDecorate:
+  case Op::TypeForwardPointer: return 1;
+  case Op::FunctionCall:
+  case Op::ConstantFunctionPointerINTEL:
+  case Op::GetKernelWorkGroupSize:
+  case Op::GetKernelPreferredWorkGroupSizeMultiple:
+  case Op::GetKernelMaxNumSubgroups: return 3;
+  case Op::GetKernelNDrangeSubGroupCount:
+  case Op::GetKernelNDrangeMaxSubGroupSize:
+  case Op::GetKernelLocalSizeForSubgroupCount: return 4;
+  case Op::EnqueueKernel: return 9;
+  default: return 0;
+  }
+}
+
+/// A cut between two functions, or two globals, shows only in what the rest still refers to.
+void checkForwardReferences(const Module &module, std::span<const Word *const> references) {
+  for (const Word *reference : references) {
+    if (module.definition(*reference)) [[likely]]
+      continue;
+    Instruction user;
+    for (Instruction instruction : module.instructions()) {
+      // It may be the result of an instruction that we don't know.
+      if (!grammar::find(instruction.op()))
+        return;
+      if (instruction.words().data() < reference)
+        user = instruction;
+    }
+    fail("the module is truncated or incomplete: ", grammar::nameOf(user.op()), " at word ",
+         module.offsetOf(user), " refers to the id ", *reference, ", which is never defined");
+  }
+}
+
+/// Looks past any padding.
+void refuseSecondModule(std::span<const Word> words, Offset offset) {
+  constexpr Word kSwappedMagicNumber = 0x03022307;
+  const auto next = std::find_if(words.begin() + offset, words.end(), std::identity());
+  if (next != words.end() && (*next == kMagicNumber || *next == kSwappedMagicNumber))
+    fail(kSeveralModules, ": another starts at word ", next - words.begin());
+}
+
 constexpr Word kEarlyOpcodes = 512;
 
 struct RoutineShape {
   /// More than any instruction has, for an opcode that is unknown or that record() wants.
   std::uint32_t leastWords = 0x10000;
-  std::uint32_t resultAt = 0;
+  std::uint16_t resultAt = 0, referenceAt = 0;
 };
 
 std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
@@ -47,7 +96,8 @@ std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
         (Op::Extension <= op && op <= Op::TypeForwardPointer && op != Op::ExtInst) ||
         op == Op::Function || op == Op::FunctionEnd;
     if (shape.leastWords && !isRecorded)
-      shapes[value] = {shape.leastWords, shape.resultAt};
+      shapes[value] = {shape.leastWords, shape.resultAt,
+                       static_cast<std::uint16_t>(forwardReferenceAt(op))};
   }
   return shapes;
 }
@@ -71,8 +121,9 @@ Module::Module(std::span<const Word> words, bool isVersionAssumed)
   // A bound may be far above the ids in use, so the tables start no larger than the module.
   definitions_.resize(std::clamp<std::size_t>(bound(), 1, words.size()));
   traits_.resize(definitions_.size());
-  scan();
+  const std::vector<const Word *> forwardReferences = scan();
   checkComplete();
+  checkForwardReferences(*this, forwardReferences);
   if (!firstFunction_)
     firstFunction_ = static_cast<Offset>(words.size());
 }
@@ -91,7 +142,8 @@ void Module::checkHeader() const {
     fail("the id bound ", bound(), " is above the limit of ", kMaxIdBound);
 }
 
-void Module::scan() {
+std::vector<const Word *> Module::scan() {
+  std::vector<const Word *> forwardReferences;
   // Locals, because a store to the traits could alias any member.
   const Word *const words = words_.data();
   const std::size_t end = words_.size();
@@ -107,6 +159,8 @@ void Module::scan() {
     const RoutineShape &shape = kShapes[first % kEarlyOpcodes];
     if (!(first & 0xFFFF & -kEarlyOpcodes) && size >= shape.leastWords && offset + size <= end)
         [[likely]] {
+      if (shape.referenceAt)
+        forwardReferences.push_back(words + offset + shape.referenceAt);
       if (!shape.resultAt)
         continue;
       const Id id = words[offset + shape.resultAt];
@@ -119,16 +173,20 @@ void Module::scan() {
       }
     }
     scanWithCare(offset);
+    if (const unsigned referenceAt = forwardReferenceAt(at(offset).op()))
+      forwardReferences.push_back(words + offset + referenceAt);
     definitions = definitions_.data();
     traits = traits_.data();
     capacity = definitions_.size();
   }
+  return forwardReferences;
 }
 
 [[gnu::noinline]] void Module::scanWithCare(Offset offset) {
   const Instruction instruction = at(offset);
   const std::size_t wordsLeft = words_.size() - offset;
   const grammar::OpcodeShape shape = grammar::shapeOf(instruction.op());
+  refuseSecondModule(words_, offset);
   if (instruction.size() == 0 || instruction.size() > wordsLeft ||
       instruction.size() < shape.leastWords)
     refuseWordCount(instruction, offset, wordsLeft);
@@ -165,7 +223,11 @@ void Module::record(Instruction instruction) {
   case Op::ExtInstImport:
     imports_[instruction[1]] = grammar::instructionSetNamed(instruction.string(2));
     return;
-  case Op::MemoryModel: memoryModel_ = instruction; return;
+  case Op::MemoryModel:
+    if (memoryModel_)
+      fail(kSeveralModules, ": there is a second OpMemoryModel at word ", offsetOf(instruction));
+    memoryModel_ = instruction;
+    return;
   case Op::EntryPoint: return entryPoints_.push_back(instruction);
   case Op::Function:
     if (!firstFunction_)

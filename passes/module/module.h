@@ -22,6 +22,8 @@ constexpr Traits kInt8 = 64;
 constexpr Traits kPointer = 128;
 } // namespace trait
 
+constexpr std::string_view kSeveralModules = "the input holds more than one module";
+
 /// An index over a module's words, built in one pass. The words must outlive it. An id that has no
 /// definition yields absent instructions, zero ids and no traits.
 class Module {
@@ -95,7 +97,8 @@ private:
   };
 
   void checkHeader() const;
-  void scan();
+  /// Returns the operands whose definitions may come after them.
+  std::vector<const Word *> scan();
   void scanWithCare(Offset offset);
   void makeRoomFor(Id id, Offset offset);
   void record(Instruction instruction);
