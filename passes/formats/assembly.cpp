@@ -4,6 +4,8 @@
 #include "formats/spirv_tools.h"
 #include "support/text.h"
 
+#include <utility>
+
 namespace spirv_legal {
 namespace {
 
@@ -37,18 +39,31 @@ Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersio
     : text_(text), dialect_(dialect) {
   AssemblerAdapter adapter(text, dialect);
   StatementReader reader(text, dialect);
+  std::size_t dropped = 0;
+  auto dropDirectivesBefore = [&](const char *end) {
+    for (; dropped < reader.directives().size() && reader.directives()[dropped].data() < end;
+         ++dropped)
+      adapter.drop(reader.directives()[dropped]);
+  };
+  bool hasMemoryModel = false;
   for (auto tokens = reader.next(); !tokens.empty(); tokens = reader.next()) {
+    // The assembler would speak only of the ids that both modules define.
+    if (tokens[0] == "OpMemoryModel" && std::exchange(hasMemoryModel, true))
+      throw TextError(concat(kSeveralModules, ": this is a second OpMemoryModel"),
+                      1 + std::count(text.data(), tokens[0].data(), '\n'));
+    dropDirectivesBefore(tokens[0].data());
     adapter.adapt(tokens);
     statements_.push_back(
         {static_cast<std::uint32_t>(tokens.front().data() - text.data()),
          static_cast<std::uint32_t>(tokens.back().data() + tokens.back().size() - text.data())});
   }
+  dropDirectivesBefore(text.data() + text.size());
   if (statements_.empty())
     fail("the input is empty apart from comments and white space");
 
   const std::optional<Version> stated = statedVersion(text.substr(0, statements_[0].begin));
   statesVersion_ = stated.has_value();
-  words_ = spirv_tools::assemble(adapter.finish());
+  words_ = adapter.assemble();
   words_[kVersionWord] = versionWord(stated.value_or(defaultVersion));
 }
 

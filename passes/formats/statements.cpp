@@ -29,13 +29,36 @@ std::optional<Word> parseWord(std::string_view token) {
                                  : parseNumber<Word>(token);
 }
 
+std::optional<std::uint64_t> parseBits(std::string_view token) {
+  const bool isNegative = token.starts_with('-');
+  token.remove_prefix(isNegative ? 1 : 0);
+  const bool isHex = token.starts_with("0x");
+  const auto magnitude = parseNumber<std::uint64_t>(token.substr(isHex ? 2 : 0), isHex ? 16 : 10);
+  return magnitude && isNegative ? 0 - *magnitude : magnitude;
+}
+
+std::optional<Word> enumValue(const grammar::KindInfo &kind, std::string_view token) {
+  if (std::optional<Word> number = parseWord(token.substr(token.starts_with('!') ? 1 : 0)))
+    return number;
+  Word value = 0;
+  for (std::string_view name : split(token, '|')) {
+    const grammar::Spelling *spelling = kind.enumerants.find(name);
+    if (!spelling)
+      return std::nullopt;
+    value |= spelling->value;
+  }
+  return value;
+}
+
+std::string rawWord(Word word) { return concat("!", word); }
+
 StatementReader::StatementReader(std::string_view text, Dialect dialect)
     : text_(text), dialect_(dialect), at_(text.size() - withoutByteOrderMark(text).size()) {
   ahead_ = readToken();
   beyond_ = readToken();
 }
 
-std::string_view StatementReader::readToken() {
+std::string_view StatementReader::readWord() {
   while (at_ < text_.size() && (isSpace(text_[at_]) || text_[at_] == ';'))
     at_ = text_[at_] == ';' ? std::min(text_.find('\n', at_), text_.size()) : at_ + 1;
   const std::size_t first = at_;
@@ -46,6 +69,23 @@ std::string_view StatementReader::readToken() {
       ++at_;
   }
   return text_.substr(first, at_ - first);
+}
+
+std::string_view StatementReader::readToken() {
+  std::string_view token = readWord();
+  for (; startsDirective(token); token = readWord()) {
+    at_ = std::min(text_.find('\n', at_), text_.size());
+    directives_.emplace_back(token.data(), text_.data() + at_);
+  }
+  return token;
+}
+
+bool StatementReader::startsDirective(std::string_view word) const {
+  if (dialect_ != Dialect::Llc || word.empty() || word[0] == '%')
+    return false;
+  const std::string_view before(text_.data(), word.data());
+  return word[0] == '.' ? before.ends_with("\n\t") || before.ends_with('\n')
+                        : before.ends_with('\n') && text_.substr(at_).starts_with(" = ");
 }
 
 void StatementReader::skipString() {

@@ -46,6 +46,118 @@ TEST(Reading, RefusesEveryTruncationOfAKernel) {
   }
 }
 
+TEST(Reading, RefusesAModuleCutAfterAWholeFunction) {
+  const std::string later =
+      "%later = OpFunction %void None %fn\n%l = OpLabel\nOpReturn\nOpFunctionEnd\n";
+  for (const std::string &first :
+       {kernel("", "%r = OpFunctionCall %void %later"), kernel("OpName %later \"later\""),
+        kernel("OpDecorate %later LinkageAttributes \"later\" Export")}) {
+    EXPECT_EQ(process(first + later).status, Status::Legal) << first;
+    EXPECT_TRUE(mentions(causeFor(first), "truncated"));
+    const std::string whole = assemble(first + later);
+    EXPECT_TRUE(
+        mentions(causeFor(whole.substr(0, whole.size() - (9 * sizeof(Word)))), "never defined"));
+  }
+  // An instruction that we don't know may define the id.
+  EXPECT_EQ(process(kernel("OpName %x \"x\"\nOpUnknown(60000, 2) %x")).status, Status::Legal);
+}
+
+TEST(Reading, SaysWhenAFileHoldsTwoModules) {
+  const std::string text = kernel("");
+  const std::string module = assemble(text);
+  std::string dump;
+  for (unsigned char byte : module)
+    dump += hex(byte, 2) + " ";
+  for (const std::string &both :
+       {text + text, dump + dump, module + module, module + withOtherByteOrder(module),
+        module + std::string(12, '\0') + module})
+    EXPECT_TRUE(mentions(causeFor(both), "more than one module"));
+}
+
+TEST(Reading, AssumesAVersionOnlyWhereNobodyGaveOne) {
+  const std::string text = kernel("");
+  const Document assumed(text, {});
+  EXPECT_TRUE(assumed.module().isVersionAssumed());
+  EXPECT_TRUE(Document(assumed, Patch(assumed.module())).module().isVersionAssumed());
+  EXPECT_FALSE(Document(text, kLatestVersion).module().isVersionAssumed());
+  EXPECT_FALSE(Document("; Version: 1.2\n" + text, {}).module().isVersionAssumed());
+  EXPECT_FALSE(Document(assemble(text), {}).module().isVersionAssumed());
+}
+
+TEST(Reading, EncodesTheConstantsOfMicroscalingTypes) {
+  struct Case {
+    std::string_view type, literal;
+    Word bits;
+  };
+  for (auto [type, literal, bits] :
+       std::initializer_list<Case>{{"4 Float4E2M1EXT", "0.5", 0x1},
+                                   {"4 Float4E2M1EXT", "-1.9", 0xB},
+                                   {"4 Float4E2M1EXT", "6", 0x7},
+                                   {"4 Float4E2M1EXT", "-0.0", 0x8},
+                                   {"6 Float6E2M3EXT", "0.4", 0x03},
+                                   {"6 Float6E2M3EXT", "0x1.fp0", 0x0F},
+                                   {"6 Float6E2M3EXT", "7.5", 0x1F},
+                                   {"6 Float6E3M2EXT", "0.07", 0x01},
+                                   {"6 Float6E3M2EXT", "-28", 0x3F},
+                                   {"8 Float8UnsignedE8M0EXT", "0x1p-20", 0x6B},
+                                   {"8 MXInt8EXT", "-0x1p+0", 0xC0},
+                                   {"8 MXInt8EXT", "1.5", 0x60}}) {
+    const std::string text =
+        kernel(concat("%t = OpTypeFloat ", type, "\n%c = OpConstant %t ", literal));
+    EXPECT_EQ(Document(text, {}).module().definition(3)[3], bits) << type << " " << literal;
+  }
+  EXPECT_TRUE(mentions(causeFor(kernel("%t = OpTypeFloat 4 Float4E2M1EXT\n%c = OpConstant %t one")),
+                       "not valid"));
+}
+
+TEST(Reading, TakesInstructionSetsThatSpirvToolsLacks) {
+  const std::string text =
+      "%arm = OpExtInstImport \"Arm.ExperimentalMLOperations.1\"\n"
+      "%debug = OpExtInstImport \"NonSemantic.Graph.DebugInfo.1\"\nOpMemoryModel Logical Vulkan\n"
+      "%void = OpTypeVoid\n%a = OpExtInst %void %arm CALL 7 %void\n%b = OpExtInst %void %debug "
+      "DebugTensor %a";
+  const Document document(text, {});
+  std::vector<std::string_view> sets;
+  std::vector<Word> numbers;
+  for (Instruction instruction : document.module().instructions()) {
+    if (instruction.is(Op::ExtInstImport))
+      sets.push_back(instruction.string(2));
+    if (instruction.isExtInst())
+      numbers.push_back(instruction[4]);
+  }
+  EXPECT_EQ(sets, (std::vector<std::string_view>{"Arm.ExperimentalMLOperations.1",
+                                                 "NonSemantic.Graph.DebugInfo.1"}));
+  EXPECT_EQ(numbers, (std::vector<Word>{0, 3}));
+}
+
+TEST(Reading, TakesAnUntypedAccessChainInAConstant) {
+  const std::string text = kernel("%t = OpTypeUntypedPointerKHR CrossWorkgroup\n%p = OpUndef %t\n"
+                                  "%c = OpSpecConstantOp %t UntypedAccessChainKHR %t %p");
+  EXPECT_EQ(Document(text, {}).module().definition(4).as<Op>(3), Op::UntypedAccessChainKHR);
+}
+
+TEST(Reading, SwitchesOnTheResultOfAnInstructionThatSpirvToolsLacks) {
+  const std::string text = kernel(
+      "%long = OpTypeInt 64 1\n%x = OpUndef %long",
+      "%y = OpPredicatedLoadINTEL %long %x %x %x\nOpSwitch %y %next -2 %next\n%next = OpLabel");
+  const Document document(text, {});
+  std::vector<Word> literal;
+  for (Instruction instruction : document.module().instructions())
+    if (instruction.is(Op::Switch))
+      literal = {instruction[3], instruction[4]};
+  EXPECT_EQ(literal, (std::vector<Word>{0xFFFFFFFE, 0xFFFFFFFF}));
+}
+
+TEST(Reading, FollowsTheOverlayWhereItCorrectsTheGrammar) {
+  const std::string text = kernel(
+      "%int = OpTypeInt 32 0\n%x = OpUndef %int",
+      "OpCompositeConstructContinuedINTEL %x %x\nOpHitObjectRecordFromQueryEXT %x %x %x %x %x");
+  EXPECT_FALSE(rulesIn(process(text)).contains("unreadable"));
+  EXPECT_FALSE(rulesIn(process(text)).contains("unknown-operand"));
+  EXPECT_EQ(grammar::withImplied({Capability::Int64ImageEXT}),
+            (CapabilitySet{Capability::Int64, Capability::Int64ImageEXT}));
+}
+
 TEST(Reading, RefusesCyclicAndTooDeepTypes) {
   EXPECT_TRUE(mentions(causeFor(kernel("%self = OpTypeStruct %self")), "cyclic"));
   EXPECT_TRUE(mentions(causeFor(kernel("%a = OpTypeStruct %b\n%b = OpTypeStruct %a")), "cyclic"));
