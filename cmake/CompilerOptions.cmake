@@ -15,5 +15,9 @@ function(spirv_legal_link_standalone target)
     add_custom_command(TARGET ${target} POST_BUILD
                        COMMAND ${CMAKE_COMMAND} -DBINARY=$<TARGET_FILE:${target}>
                                -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RemoveRpath.cmake)
+  else()
+    # A plugin must share its host's operator new, which ASan replaces.
+    target_link_options(${target} PRIVATE
+      "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-static-libstdc++;-static-libgcc>")
   endif()
 endfunction()
