@@ -28,6 +28,13 @@ Environment Environment::unrestricted() const {
   return copy;
 }
 
+Environment Environment::atCertainVersion() const {
+  Environment copy = *this;
+  if (module_->isVersionAssumed())
+    copy.version_ = {};
+  return copy;
+}
+
 Support Environment::support(std::string_view extension) const {
   return supportOf(*target_, extension);
 }

@@ -15,6 +15,8 @@ public:
   [[nodiscard]] const Target &target() const { return *target_; }
   /// The same module on a target that allows everything.
   [[nodiscard]] Environment unrestricted() const;
+  /// The same, but at 1.0 if the module's version is only assumed.
+  [[nodiscard]] Environment atCertainVersion() const;
 
   [[nodiscard]] Support support(std::string_view extension) const;
   /// Counts the extension that it needs in this version.

@@ -54,12 +54,13 @@ void record(Usage &usage, const Reliance &reliance, bool needsOnlyOne) {
 
 Usage findUsage(const Subject &subject, const Target &target, bool strict) {
   const Environment environment(subject.module, subject.analysis.kind, target);
+  const Version version = (strict ? environment : environment.atCertainVersion()).version();
   const CapabilitySet declared = grammar::withImplied(subject.declared.capabilities);
   // Those with the fewest alternatives come first, since theirs may serve the rest.
   std::multimap<std::size_t, Reliance> reliances;
   for (const Requirement &requirement : subject.analysis.requirements) {
     if ((strict && requirement.level == Level::Keep) ||
-        (requirement.version && *requirement.version <= environment.version()))
+        (requirement.version && *requirement.version <= version))
       continue;
     Reliance reliance{
         &requirement, presentAmong(requirement.capabilities, declared, environment),
@@ -91,8 +92,8 @@ void addEnablingExtensions(Usage &usage, const CapabilitySet &capabilities, cons
     record(usage,
            {&*cause,
             {},
-            presentAmong(environment.enablingExtensions(capability), subject.declared.extensions,
-                         environment)},
+            presentAmong(environment.atCertainVersion().enablingExtensions(capability),
+                         subject.declared.extensions, environment)},
            false);
   }
 }

@@ -78,11 +78,11 @@ void keepSupplier(CapabilitySet &kept, const CapabilitySet &written, Capability 
 
 /// Puts back the declarations that the kept ones rest on.
 Declarations restorePrerequisites(Declarations kept, const Subject &subject) {
+  const Version version = subject.module.isVersionAssumed() ? Version{} : subject.module.version();
   for (Declarations before; before != kept;) {
     before = kept;
     const Declarations implied{grammar::withImplied(kept.capabilities), kept.extensions};
-    for (const Prerequisite *needed :
-         prerequisitesOf(implied, subject.analysis.kind, subject.module.version())) {
+    for (const Prerequisite *needed : prerequisitesOf(implied, subject.analysis.kind, version)) {
       for (std::string_view extension : needed->extensions)
         if (subject.declared.extensions.contains(extension))
           kept.extensions.emplace(extension);
