@@ -3,6 +3,8 @@
 #include "module/dependents.h"
 #include "reports/locate.h"
 
+#include <utility>
+
 namespace spirv_legal {
 namespace {
 
@@ -45,18 +47,31 @@ std::vector<Diagnostic> describeProblems(const Document &input, Problems problem
     shown.push_back(std::move(uses));
   }
   std::ranges::sort(offsets);
-  offsets.erase(std::ranges::unique(offsets).begin(), offsets.end());
-  const std::vector<Use> located = locate(input, offsets);
 
   std::vector<Diagnostic> diagnostics;
   diagnostics.reserve(problems.size());
+  // The shown uses point into these.
+  std::vector<std::vector<Problem::Source>> sources;
+  sources.reserve(problems.size());
   for (const auto &[first, index] : order) {
-    Diagnostic &diagnostic = diagnostics.emplace_back(std::move(problems[index].diagnostic));
+    diagnostics.push_back(std::move(problems[index].diagnostic));
+    sources.push_back(std::move(problems[index].sources));
+  }
+  problems = Problems();
+
+  std::vector<Use> located = locate(input, offsets);
+  auto diagnostic = diagnostics.begin();
+  for (const auto &[first, index] : order) {
+    diagnostic->uses.reserve(shown[index].size());
     for (const SourcedUse &use : shown[index]) {
-      diagnostic.uses.push_back(
-          located[std::ranges::lower_bound(offsets, use.offset) - offsets.begin()]);
-      diagnostic.uses.back().subject = *use.subject;
+      // An offset is located once for each time that it is shown, so that none needs a copy.
+      std::size_t at = std::ranges::lower_bound(offsets, use.offset) - offsets.begin();
+      while (located[at].index == 0)
+        ++at;
+      diagnostic->uses.push_back(std::exchange(located[at], {}));
+      diagnostic->uses.back().subject = *use.subject;
     }
+    ++diagnostic;
   }
   return diagnostics;
 }

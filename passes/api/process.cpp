@@ -72,7 +72,11 @@ void applyWarningOptions(Problems &problems, const Options &options) {
 Result processDocument(const Document &input, const Options &options, const ModuleWriter &write) {
   Pipeline pipeline(input);
   Problems problems;
-  auto append = [&](Problems more) { std::ranges::move(more, std::back_inserter(problems)); };
+  auto append = [&](Problems more) {
+    more.insert(more.begin(), std::move_iterator(problems.begin()),
+                std::move_iterator(problems.end()));
+    problems = std::move(more);
+  };
   for (Pass pass : options.passes)
     append(pipeline.run(pass, options));
   append(pipeline.check(options));
