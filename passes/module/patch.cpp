@@ -76,8 +76,10 @@ Patch redeclare(const Module &module, const Declarations &wanted) {
   const Declarations added = wanted.without(module.declarations());
   const Offset afterCapabilities =
       endOfSection(module, kHeaderWords, Op::Capability, Op::ConditionalCapabilityINTEL);
+  // spirv-val takes OpenCL's other image capabilities only after ImageBasic.
   for (Capability capability : added.capabilities)
-    patch.insert(afterCapabilities, {{firstWord(Op::Capability, 2), toWord(capability)}});
+    patch.insert(capability == Capability::ImageBasic ? kHeaderWords : afterCapabilities,
+                 {{firstWord(Op::Capability, 2), toWord(capability)}});
   const Offset afterExtensions =
       endOfSection(module, afterCapabilities, Op::Extension, Op::ConditionalExtensionINTEL);
   for (const std::string &extension : added.extensions)

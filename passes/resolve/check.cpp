@@ -8,16 +8,16 @@ namespace spirv_legal {
 namespace {
 
 /// Joins the findings for the several things that one use needs at once. They are neighbours.
-std::vector<Finding> joinPerUse(const std::vector<Finding> &findings, const Target &target) {
-  std::vector<Finding> joined;
-  for (const Finding &finding : findings) {
-    Finding *last = joined.empty() ? nullptr : &joined.back();
+void joinPerUse(std::vector<Finding> &findings, const Target &target) {
+  std::size_t joined = 0;
+  for (Finding &finding : findings) {
+    Finding *last = joined ? &findings[joined - 1] : nullptr;
     const Requirement &requirement = *finding.requirement;
     if (!last || last->wanted.empty() || finding.wanted.empty() || last->changesKind ||
         finding.changesKind || last->requirement->subject != requirement.subject ||
         isError(*last->requirement, target) != isError(requirement, target) ||
         last->requirement->uses != requirement.uses) {
-      joined.push_back(finding);
+      std::swap(findings[joined++], finding);
       continue;
     }
     last->wanted.add(finding.wanted);
@@ -25,7 +25,7 @@ std::vector<Finding> joinPerUse(const std::vector<Finding> &findings, const Targ
     last->isMendable = last->isMendable && finding.isMendable;
     last->isLeftByFix = last->isLeftByFix || finding.isLeftByFix;
   }
-  return joined;
+  findings.resize(joined);
 }
 
 std::string predicateFor(const Finding &finding, Version moduleVersion) {
@@ -39,7 +39,7 @@ std::string predicateFor(const Finding &finding, Version moduleVersion) {
 
 std::vector<std::string> notesFor(const Finding &finding, const Target &target) {
   if (finding.changesKind)
-    return {"that would change the kind of module, so --fix doesn't add it"};
+    return {"that takes more than a declaration, so --fix doesn't add it"};
   if (!finding.isMendable)
     return explainRefusal(finding.forbidden, target);
   std::vector<std::string> lines;
@@ -71,26 +71,47 @@ bool isGeneral(const Finding &finding) {
   return finding.requirement->fromGrammar || finding.requirement->rule == &kCapabilityExtension;
 }
 
-/// One problem for each cause. What the grammar says in general joins any rule with the same mend.
+/// What tells one problem from another. Its members point into a finding.
+struct Cause {
+  bool isError;
+  std::optional<Version> version;
+  const Declarations *wanted;
+  /// Null for a cause that any rule may share.
+  const Rule *rule;
+  /// Only where nothing would meet it.
+  std::string_view subject, predicate;
+
+  [[nodiscard]] auto key() const {
+    return std::tie(isError, version, wanted->capabilities, wanted->extensions, rule, subject,
+                    predicate);
+  }
+  bool operator<(const Cause &other) const { return key() < other.key(); }
+};
+
+/// One problem for each cause. What the grammar says in general joins any rule with the same fix.
 Problems groupByCause(std::vector<Finding> findings, const Target &target, Version moduleVersion) {
   std::ranges::stable_partition(findings,
                                 [](const Finding &finding) { return !isGeneral(finding); });
   Problems problems;
-  std::map<std::string, std::size_t> byCause;
+  problems.reserve(findings.size());
+  std::map<Cause, std::size_t> byCause;
   for (const Finding &finding : findings) {
     const Requirement &requirement = *finding.requirement;
-    const std::string mend = concat(isError(requirement, target) ? "error " : "warning ",
-                                    predicateFor(finding, moduleVersion));
-    const bool hasMend = finding.version || !finding.wanted.empty();
-    const std::string cause =
-        concat(mend, " ", hasMend ? requirement.rule->name : requirement.subject);
-    auto known = byCause.find(hasMend && isGeneral(finding) ? mend : cause);
-    if (known != byCause.end()) {
+    Cause general{isError(requirement, target), finding.version, &finding.wanted};
+    Cause exact = general;
+    if (finding.version || !finding.wanted.empty()) {
+      exact.rule = requirement.rule;
+    } else {
+      exact.subject = requirement.subject;
+      exact.predicate = requirement.predicate;
+      general = exact;
+    }
+    if (auto known = byCause.find(isGeneral(finding) ? general : exact); known != byCause.end()) {
       problems[known->second].sources.push_back({requirement.subject, requirement.uses});
       continue;
     }
-    byCause.emplace(mend, problems.size());
-    byCause.emplace(cause, problems.size());
+    byCause.emplace(general, problems.size());
+    byCause.emplace(exact, problems.size());
     problems.push_back(problemFor(finding, target, moduleVersion));
   }
   return problems;
@@ -115,16 +136,33 @@ Declarations dropRepeatedRefusals(std::vector<Finding> &findings) {
   return reported;
 }
 
+void reportUnknownCapabilities(const Subject &subject, Problems &problems) {
+  auto isUnknown = [](Capability capability) { return !grammar::find(capability); };
+  const std::size_t count = std::ranges::count_if(subject.declared.capabilities, isUnknown);
+  if (count == 0)
+    return;
+  problems.reserve(problems.size() + count);
+  const DeclarationPlaces places(subject.module);
+  for (Capability capability : subject.declared.capabilities)
+    if (isUnknown(capability))
+      problems.emplace_back(Severity::Warning, kUnknownCapability,
+                            concat("declarations of capability ", toWord(capability),
+                                   " are unknown to this release, so they are kept unchecked"),
+                            places.of(capability));
+}
+
 } // namespace
 
 Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
                bool warningsAreErrors) {
   Resolution resolution = resolve(subject, target, disabledWarnings, warningsAreErrors);
   const Declarations reported = dropRepeatedRefusals(resolution.findings);
+  joinPerUse(resolution.findings, target);
   Problems problems =
-      groupByCause(joinPerUse(resolution.findings, target), target, subject.module.version());
+      groupByCause(std::move(resolution.findings), target, subject.module.version());
   checkDeclarations(subject, target, reported, problems);
   checkLimits(subject.module, target, problems);
+  reportUnknownCapabilities(subject, problems);
   return problems;
 }
 
@@ -152,9 +190,9 @@ Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &ta
 }
 
 std::vector<const Rule *> checkRules() {
-  return {&kCapabilityExtension, &kImpliedExtension, &kExtensionVersion, &kUnknownCapability,
-          &kUnsupported,         &kExperimental,     &kUnknownSupport,   &kTargetVersion,
-          &kTargetLimit,         &kDynamicSize};
+  return {&kCapabilityExtension,    &kImpliedExtension, &kExtensionVersion, &kUnknownCapability,
+          &kCapabilityPrerequisite, &kUnsupported,      &kExperimental,     &kUnknownSupport,
+          &kTargetVersion,          &kTargetLimit,      &kDynamicSize};
 }
 
 } // namespace spirv_legal

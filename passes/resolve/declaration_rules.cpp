@@ -1,5 +1,6 @@
 #include "resolve/declaration_rules.h"
 
+#include "resolve/prerequisites.h"
 #include "support/text.h"
 
 namespace spirv_legal {
@@ -45,11 +46,6 @@ std::vector<Requirement> declarationRequirements(const Module &module,
   std::vector<Requirement> result;
   for (Capability capability : declared.capabilities) {
     std::optional<Requirement> requirement = enablingRequirement(capability);
-    if (!grammar::find(capability))
-      requirement = {.rule = &kUnknownCapability,
-                     .level = Level::Warning,
-                     .subject = concat("declarations of capability ", toWord(capability)),
-                     .predicate = "are unknown to this release, so they are kept unchecked"};
     if (requirement) {
       requirement->uses = places.of(capability);
       result.push_back(std::move(*requirement));
@@ -67,6 +63,24 @@ std::vector<Requirement> declarationRequirements(const Module &module,
          .version = isEnforced ? extension->leastVersion() : extension->statedVersion(),
          .uses = places.of(name)});
   }
+  return result;
+}
+
+std::vector<Requirement> openCLRequirements(const Subject &subject, const Target &target) {
+  if (std::ranges::count(target.profiles, "opencl", &Profile::api) == 0)
+    return {};
+  const DeclarationPlaces places(subject.module);
+  std::vector<Requirement> result;
+  for (Capability capability : subject.declared.capabilities)
+    for (const Prerequisite *needed :
+         prerequisitesOf({{capability}}, subject.analysis.kind, subject.module.version()))
+      if (needed->capability)
+        result.push_back(
+            {.rule = &kCapabilityPrerequisite,
+             .level = Level::Error,
+             .subject = concat("OpenCL modules with capability ", grammar::nameOf(capability)),
+             .capabilities = {*needed->capability},
+             .uses = places.of(capability)});
   return result;
 }
 

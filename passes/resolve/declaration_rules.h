@@ -1,12 +1,14 @@
 // What declarations need in their turn. These change with every fix, unlike the analysis.
 #pragma once
 
-#include "rules/analysis.h"
+#include "resolve/resolution.h"
 
 namespace spirv_legal {
 
 inline constexpr Rule kCapabilityExtension{
     "capability-extension", "A capability needs its extension, or the version that made it core"};
+inline constexpr Rule kCapabilityPrerequisite{"capability-prerequisite",
+                                              "OpenCL takes a capability only along with another"};
 inline constexpr Rule kImpliedExtension{
     "implied-extension", "A capability that is only implied, but used, needs its extension too"};
 inline constexpr Rule kExtensionVersion{"extension-version",
@@ -31,5 +33,8 @@ std::optional<Requirement> enablingRequirement(Capability capability);
 
 std::vector<Requirement> declarationRequirements(const Module &module,
                                                  const Declarations &declared);
+
+/// Empty unless the target is OpenCL.
+std::vector<Requirement> openCLRequirements(const Subject &subject, const Target &target);
 
 } // namespace spirv_legal

@@ -43,6 +43,8 @@ public:
   Resolution run() {
     for (Requirement &requirement : declarationRequirements(subject_.module, subject_.declared))
       result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
+    for (Requirement &requirement : openCLRequirements(subject_, environment_.target()))
+      result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
     std::vector<const Requirement *> open;
     auto consider = [&](const Requirement &requirement) {
       if (isReported(requirement) && !isMet(requirement, declared_))
@@ -52,6 +54,7 @@ public:
       consider(*requirement);
     std::ranges::for_each(subject_.analysis.requirements, consider);
 
+    result_.findings.reserve(open.size());
     settle(open);
     requireImpliedExtensions();
     result_.additions = fixed_.written.without(declared_.written);
