@@ -38,6 +38,9 @@ std::vector<Offset> usesThatMixFloatTypes(const Subject &subject) {
 
 /// Whether a failure to parse may be SPIRV-Tools' shortcoming rather than the module's.
 bool goesBeyondSpirvTools(const Subject &subject) {
+  for (Instruction instruction : subject.module.instructions())
+    if (const grammar::Entry *entry = grammar::find(instruction.op()); entry && entry->unofficial)
+      return true;
   return !subject.analysis.isComplete ||
          std::ranges::any_of(subject.declared.capabilities, [](Capability capability) {
            const grammar::Entry *entry = grammar::find(capability);

@@ -66,21 +66,26 @@ std::vector<Requirement> declarationRequirements(const Module &module,
   return result;
 }
 
-std::vector<Requirement> openCLRequirements(const Subject &subject, const Target &target) {
-  if (std::ranges::count(target.profiles, "opencl", &Profile::api) == 0)
+std::vector<Requirement> apiRequirements(const Subject &subject, const Target &target) {
+  const bool isOpenCL = std::ranges::count(target.profiles, "opencl", &Profile::api) > 0;
+  if (!isOpenCL && !isVulkan(target))
     return {};
-  const DeclarationPlaces places(subject.module);
   std::vector<Requirement> result;
   for (Capability capability : subject.declared.capabilities)
     for (const Prerequisite *needed :
-         prerequisitesOf({{capability}}, subject.analysis.kind, subject.module.version()))
+         prerequisitesOf({{capability}}, subject.analysis.kind, subject.module.version())) {
+      if (needed->enforcedBy != (isOpenCL ? Prerequisite::Api::OpenCL : Prerequisite::Api::Vulkan))
+        continue;
+      Requirement &requirement = result.emplace_back(
+          Requirement{.rule = &kCapabilityPrerequisite,
+                      .level = Level::Error,
+                      .subject = concat(isOpenCL ? "OpenCL" : "Vulkan", " modules with capability ",
+                                        grammar::nameOf(capability)),
+                      .extensions = needed->extensions,
+                      .uses = DeclarationPlaces(subject.module).of(capability)});
       if (needed->capability)
-        result.push_back(
-            {.rule = &kCapabilityPrerequisite,
-             .level = Level::Error,
-             .subject = concat("OpenCL modules with capability ", grammar::nameOf(capability)),
-             .capabilities = {*needed->capability},
-             .uses = places.of(capability)});
+        requirement.capabilities = {*needed->capability};
+    }
   return result;
 }
 

@@ -7,8 +7,8 @@ namespace spirv_legal {
 
 inline constexpr Rule kCapabilityExtension{
     "capability-extension", "A capability needs its extension, or the version that made it core"};
-inline constexpr Rule kCapabilityPrerequisite{"capability-prerequisite",
-                                              "OpenCL takes a capability only along with another"};
+inline constexpr Rule kCapabilityPrerequisite{
+    "capability-prerequisite", "An API takes a capability only along with another declaration"};
 inline constexpr Rule kImpliedExtension{
     "implied-extension", "A capability that is only implied, but used, needs its extension too"};
 inline constexpr Rule kExtensionVersion{"extension-version",
@@ -34,7 +34,7 @@ std::optional<Requirement> enablingRequirement(Capability capability);
 std::vector<Requirement> declarationRequirements(const Module &module,
                                                  const Declarations &declared);
 
-/// Empty unless the target is OpenCL.
-std::vector<Requirement> openCLRequirements(const Subject &subject, const Target &target);
+/// What the target's API asks for along with the declared capabilities.
+std::vector<Requirement> apiRequirements(const Subject &subject, const Target &target);
 
 } // namespace spirv_legal

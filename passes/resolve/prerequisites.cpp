@@ -60,9 +60,11 @@ const std::vector<OfCapabilities> &capabilityTable() {
       // OpenCL takes these only along with ImageBasic.
       {{LiteralSampler, Sampled1D, Image1D, SampledBuffer, ImageBuffer},
        kKernels,
-       {.capability = ImageBasic}},
+       {.capability = ImageBasic, .enforcedBy = Prerequisite::Api::OpenCL}},
       // Vulkan takes Groups only by this extension.
-      {{Groups}, kShaders, {.extensions = {"SPV_AMD_shader_ballot"}}},
+      {{Groups},
+       kShaders,
+       {.extensions = {"SPV_AMD_shader_ballot"}, .enforcedBy = Prerequisite::Api::Vulkan}},
       {{CooperativeMatrixTensorAddressingNV}, kAll, {.extensions = {"SPV_NV_tensor_addressing"}}},
       {{DotProductBFloat16AccVALVE}, kAll, {.extensions = {"SPV_KHR_bfloat16"}}},
       {{DotProductFloat8AccFloat32VALVE}, kAll, {.extensions = {"SPV_EXT_float8"}}}};

@@ -7,11 +7,15 @@ namespace spirv_legal {
 
 /// Any one of `extensions`, or `capability`, unless the module's version has made it needless.
 struct Prerequisite {
+  enum class Api : std::uint8_t { None, OpenCL, Vulkan };
+
   std::vector<std::string_view> extensions;
   std::optional<Capability> capability;
   std::optional<Version> version;
   /// False where only the module's code can tell what to add. --trim keeps it all the same.
   bool isAddedAlong = true;
+  /// Where its absence is an error.
+  Api enforcedBy = Api::None;
 };
 
 /// The direct prerequisites of these declarations.

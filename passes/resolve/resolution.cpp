@@ -43,7 +43,7 @@ public:
   Resolution run() {
     for (Requirement &requirement : declarationRequirements(subject_.module, subject_.declared))
       result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
-    for (Requirement &requirement : openCLRequirements(subject_, environment_.target()))
+    for (Requirement &requirement : apiRequirements(subject_, environment_.target()))
       result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
     std::vector<const Requirement *> open;
     auto consider = [&](const Requirement &requirement) {

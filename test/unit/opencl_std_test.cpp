@@ -1,4 +1,5 @@
 // Puts bfloat16 in the result and in each operand of every OpenCL.std instruction in the grammar.
+#include "rules/bfloat16.h"
 #include "unit/helpers.h"
 
 namespace spirv_legal::testing {
@@ -45,10 +46,12 @@ TEST(OpenCLStd, EveryResultAndIdOperandCounts) {
     for (std::size_t place = 0; place <= instruction.operands().size(); ++place) {
       const bool isId = place == 0 || instruction.operands()[place - 1].kind == OperandKind::IdRef;
       SCOPED_TRACE(concat(instruction.name(), " at ", place));
+      // No extension allows the integer functions on it.
+      const std::string_view capability =
+          isIntegerFunction(static_cast<OpenCLStd>(instruction.value)) ? ""
+                                                                       : "BFloat16ArithmeticINTEL";
       for (std::string_view type : {"%scalar", "%vector"}) {
-        EXPECT_EQ(
-            flagsCall(moduleFor(instruction, place, type, kBFloat16), "BFloat16ArithmeticINTEL"),
-            isId);
+        EXPECT_EQ(flagsCall(moduleFor(instruction, place, type, kBFloat16), capability), isId);
         EXPECT_FALSE(flagsCall(moduleFor(instruction, place, type, "OpTypeFloat 16")));
       }
       if (place > 0) {

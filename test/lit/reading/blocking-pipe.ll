@@ -2,6 +2,7 @@
 ; RUN: llc --spirv-ext=+SPV_ALTERA_blocking_pipes -filetype=obj %s -o %t.spv
 ; RUN: spirv-val %t.spv
 ; RUN: spirv-legal %t.spv
+; RUN: spirv-legal --validate %t.spv
 ; RUN: spirv-dis %t.spv | spirv-legal
 ; RUN: llc --spirv-ext=+SPV_ALTERA_blocking_pipes %s -o - | spirv-legal
 
