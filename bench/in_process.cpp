@@ -49,11 +49,11 @@ int main(int argc, char **argv) try {
   const std::string bytes = (std::ostringstream() << std::ifstream(argv[1]).rdbuf()).str();
   std::vector<Word> words(bytes.size() / sizeof(Word));
   std::memcpy(words.data(), bytes.data(), std::span(words).size_bytes());
-  const Module wellFormed(words);
+  const ModuleView wellFormed(words);
 
   std::cout << writeJson(
       measure({{"step", [&] { return countInstructions(words); }},
-               {"analysis", [&] { return analyze(Module(words)).requirements.size(); }},
+               {"analysis", [&] { return analyze(ModuleView(words)).requirements.size(); }},
                {"check", [&] { return process(bytes).diagnostics.size(); }},
                {"fix", [&] { return process(bytes, {.passes = {Pass::Fix}}).output.size(); }},
                {"c-check",

@@ -7,6 +7,12 @@ add_custom_command(
           ${SPIRV_GRAMMAR_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/grammar/overlay.json ${generated}/grammar
   DEPENDS grammar/generate_tables.py grammar/load_grammar.py grammar/overlay.json ${grammars}
   COMMENT "Generating the grammar tables")
+add_custom_command(
+  OUTPUT ${generated}/grammar/accessors.h ${generated}/grammar/extended_accessors.h
+  COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/grammar/generate_accessors.py
+          ${SPIRV_GRAMMAR_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/grammar/overlay.json ${generated}/grammar
+  DEPENDS grammar/generate_accessors.py grammar/load_grammar.py grammar/overlay.json ${grammars}
+  COMMENT "Generating the operand accessors")
 
 # The built-in targets become string literals.
 foreach(name amd intel vulkan)
@@ -17,7 +23,7 @@ endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/targets/data/[^/]*$")
-add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/tables.inc)
+add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/accessors.h)
 add_library(spirv-legal::spirv-legal ALIAS spirv-legal)
 set_target_properties(spirv-legal PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(spirv-legal PUBLIC cxx_std_20)

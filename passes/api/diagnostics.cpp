@@ -13,7 +13,8 @@ struct SourcedUse {
   const std::string *subject;
 };
 
-std::vector<SourcedUse> usesOf(const Module &module, const Problem &problem, bool traceGlobals) {
+std::vector<SourcedUse> usesOf(const ModuleView &module, const Problem &problem,
+                               bool traceGlobals) {
   std::vector<SourcedUse> uses;
   auto merge = [&](std::span<const Offset> offsets, const std::string &subject) {
     const auto sorted = std::ssize(uses);

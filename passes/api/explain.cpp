@@ -46,13 +46,13 @@ std::optional<Requirement> versionSetter(const Subject &subject, const Usage &us
   return highest;
 }
 
-std::vector<Use> firstUses(const Pipeline &pipeline, std::span<const Requirement *const> causes) {
+std::vector<Use> firstUses(const Draft &draft, std::span<const Requirement *const> causes) {
   std::vector<Offset> offsets;
   for (const Requirement *cause : causes)
     if (!cause->uses.empty())
       offsets.push_back(cause->uses.front());
   std::ranges::sort(offsets);
-  const std::vector<Use> located = locate(pipeline.input(), pipeline.origins(offsets));
+  const std::vector<Use> located = locate(draft.input().document, draft.origins(offsets));
   std::vector<Use> uses;
   for (const Requirement *cause : causes) {
     uses.push_back(
@@ -66,8 +66,8 @@ std::vector<Use> firstUses(const Pipeline &pipeline, std::span<const Requirement
 
 } // namespace
 
-Requirements explainRequirements(const Pipeline &pipeline, const Options &options) {
-  const Subject subject = pipeline.subject();
+Requirements explainRequirements(const Draft &draft, const Options &options) {
+  const Subject subject = draft.subject();
   const Declarations complete = completed(subject, options);
   const Subject fixed{subject.module, subject.analysis, complete};
   const Declarations kept = trim(fixed, options.target);
@@ -104,7 +104,7 @@ Requirements explainRequirements(const Pipeline &pipeline, const Options &option
   if (setter)
     causes.push_back(&*setter);
 
-  const std::vector<Use> uses = firstUses(pipeline, causes);
+  const std::vector<Use> uses = firstUses(draft, causes);
   for (std::size_t i = 0; i < report.needs.size(); ++i) {
     report.needs[i].rule = causes[i]->rule->name;
     report.needs[i].use = uses[i];

@@ -5,6 +5,6 @@
 namespace spirv_legal {
 
 /// What the module needs as it is now, and why.
-Requirements explainRequirements(const Pipeline &pipeline, const Options &options);
+Requirements explainRequirements(const Draft &draft, const Options &options);
 
 } // namespace spirv_legal

@@ -26,28 +26,32 @@ bool isForbiddenBFloat16(const Problem &problem) {
 }
 
 /// Only trying the rewrite can tell whether it mends those errors without bringing new ones.
-bool wouldLegalize(const Document &input, const Problems &problems, const Options &options) {
+bool wouldLegalize(const AnalyzedModule &input, const Problems &problems, const Options &options) {
   std::set<std::string_view> before;
   for (const Problem &problem : problems)
     before.insert(problem.diagnostic.message);
   try {
-    Pipeline trial(input);
-    return std::ranges::none_of(trial.run(Pass::Legalize, options), isError) &&
-           std::ranges::none_of(trial.check(options), [&](const Problem &problem) {
-             return isError(problem) && (isForbiddenBFloat16(problem) ||
-                                         problem.diagnostic.rule == "malformed-constant" ||
-                                         !before.contains(problem.diagnostic.message));
-           });
+    Draft trial(input);
+    return std::ranges::none_of(
+               runPasses(trial, {.target = options.target, .passes = {Pass::Legalize}}), isError) &&
+           std::ranges::none_of(check(trial.subject(), options.target, options.disabledWarnings,
+                                      options.warningsAreErrors),
+                                [&](const Problem &problem) {
+                                  return isError(problem) &&
+                                         (isForbiddenBFloat16(problem) ||
+                                          problem.diagnostic.rule == "malformed-constant" ||
+                                          !before.contains(problem.diagnostic.message));
+                                });
   } catch (const Error &) {
     return false;
   }
 }
 
-void addAdvice(Problems &problems, const Document &input, const Options &options) {
+void addAdvice(Problems &problems, const AnalyzedModule &input, const Options &options) {
   const bool suggestsLegalize = !std::ranges::count(options.passes, Pass::Legalize) &&
                                 std::ranges::any_of(problems, isForbiddenBFloat16) &&
                                 wouldLegalize(input, problems, options);
-  const bool versionIsAssumed = input.module().isVersionAssumed();
+  const bool versionIsAssumed = input.document.module().isVersionAssumed();
   for (Problem &problem : problems) {
     Diagnostic &diagnostic = problem.diagnostic;
     diagnostic.legalizable = suggestsLegalize && isForbiddenBFloat16(problem);
@@ -69,20 +73,21 @@ void applyWarningOptions(Problems &problems, const Options &options) {
       problem.diagnostic.severity = Severity::Error;
 }
 
-Result processDocument(const Document &input, const Options &options, const ModuleWriter &write) {
-  Pipeline pipeline(input);
+Result processDocument(const AnalyzedModule &input, const Options &options,
+                       const ModuleWriter &write) {
+  Draft draft(input);
   Problems problems;
   auto append = [&](Problems more) {
     more.insert(more.begin(), std::move_iterator(problems.begin()),
                 std::move_iterator(problems.end()));
     problems = std::move(more);
   };
-  for (Pass pass : options.passes)
-    append(pipeline.run(pass, options));
-  append(pipeline.check(options));
+  append(runPasses(draft, options));
+  append(draft.inInput(
+      check(draft.subject(), options.target, options.disabledWarnings, options.warningsAreErrors)));
   addAdvice(problems, input, options);
   if (options.validate && std::ranges::none_of(problems, isError))
-    if (std::optional<Problem> problem = validate(pipeline, options.validationEnvironment))
+    if (std::optional<Problem> problem = validate(draft, options.validationEnvironment))
       problems.push_back(std::move(*problem));
   applyWarningOptions(problems, options);
 
@@ -94,14 +99,15 @@ Result processDocument(const Document &input, const Options &options, const Modu
       return problem.diagnostic.severity == Severity::Note;
     });
   }
-  result.diagnostics = describeProblems(input, std::move(problems), options);
+  result.diagnostics = describeProblems(input.document, std::move(problems), options);
   if (options.reportRequirements)
-    result.requirements = explainRequirements(pipeline, options);
+    result.requirements = explainRequirements(draft, options);
   if (result.status == Status::Legal && !options.passes.empty()) {
-    const Declarations added = pipeline.subject().declared.without(input.module().declarations());
+    const Declarations added =
+        draft.subject().declared.without(input.document.module().declarations());
     result.addedCapabilities = added.capabilityNames();
     result.addedExtensions.assign(added.extensions.begin(), added.extensions.end());
-    pipeline.write(write);
+    draft.write(write);
   }
   return result;
 }
@@ -125,7 +131,7 @@ Result process(std::string_view input, const Options &options, const ModuleWrite
     const Version ceiling = options.validationEnvironment.empty()
                                 ? kLatestVersion
                                 : highestVersionIn(options.validationEnvironment);
-    return processDocument(Document(input, options.inputVersion, ceiling), options, write);
+    return processDocument(AnalyzedModule(input, options.inputVersion, ceiling), options, write);
   } catch (const TextError &error) {
     Result result = Result::unreadable(error.what());
     if (error.line())

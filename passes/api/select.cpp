@@ -130,9 +130,9 @@ private:
     }
 
     // Only what it really uses counts, so that spare declarations win nothing.
-    const Document document(candidate.module, options_.inputVersion);
-    const Pipeline pipeline(document);
-    const Subject subject = pipeline.subject();
+    const AnalyzedModule document(candidate.module, options_.inputVersion);
+    const Draft draft(document);
+    const Subject subject = draft.subject();
     Usage usage = findUsage(subject, options_.target, true);
     CapabilitySet used;
     for (const auto &[capability, cause] : usage.capabilities)

@@ -15,7 +15,7 @@ Problem skipped(std::string_view reason) {
 
 /// Widening would make these valid, and so hide them from the validator.
 std::vector<Offset> usesThatMixFloatTypes(const Subject &subject) {
-  const Module &module = subject.module;
+  const ModuleView &module = subject.module;
   std::vector<Offset> mixed;
   for (const Requirement &requirement : subject.analysis.requirements) {
     if (!std::ranges::count(requirement.capabilities, Capability::BFloat16ArithmeticINTEL))
@@ -77,27 +77,29 @@ IsolatedOutcome runValidator(std::span<const Word> words, const std::string &env
 
 } // namespace
 
-std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment) {
-  if (std::vector<Offset> mixed = usesThatMixFloatTypes(pipeline.subject()); !mixed.empty())
+std::optional<Problem> validate(const Draft &draft, const std::string &environment) {
+  if (std::vector<Offset> mixed = usesThatMixFloatTypes(draft.subject()); !mixed.empty())
     return Problem(Severity::Error, kInvalid,
                    "this instruction mixes bfloat16 with another floating-point type",
-                   pipeline.origins(std::move(mixed)));
-  const std::vector<Word> words = pipeline.words();
-  const Document copy(bytesOf(words), {});
+                   draft.origins(std::move(mixed)));
+  const std::vector<Word> words = draft.words();
+  const AnalyzedModule copy(bytesOf(words), std::nullopt);
   const Profile validator =
       extensionListProfile({"all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"});
-  Pipeline widened(copy);
+  Draft widened(copy);
   // Mending warnings could hide from the validator what the module really declares.
   RuleNames everyRule;
   for (const RuleInfo &rule : allRules())
     everyRule.emplace(rule.name);
-  for (const Problem &problem :
-       widened.run(Pass::Legalize, {.target = {{validator}}, .disabledWarnings = everyRule}))
+  for (const Problem &problem : runPasses(
+           widened,
+           {.target = {{validator}}, .passes = {Pass::Legalize}, .disabledWarnings = everyRule}))
     if (problem.diagnostic.severity == Severity::Error)
       return skipped(problem.diagnostic.message);
 
-  const auto [complaint, failure] = runValidator(
-      widened.words(), environment.empty() ? "spv" + copy.module().version().str() : environment);
+  const auto [complaint, failure] =
+      runValidator(widened.words(),
+                   environment.empty() ? "spv" + widened.module().version().str() : environment);
   if (!failure.empty())
     return Problem(Severity::Error, kNotValidated, concat("SPIRV-Tools' validator ", failure));
   if (complaint.empty())

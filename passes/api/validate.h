@@ -9,6 +9,6 @@ inline constexpr Rule kNotValidated{"not-validated",
                                     "SPIRV-Tools' validator can't judge the module"};
 
 /// Runs SPIRV-Tools' validator on a copy without the bfloat16 arithmetic that it can't parse.
-std::optional<Problem> validate(const Pipeline &pipeline, const std::string &environment);
+std::optional<Problem> validate(const Draft &draft, const std::string &environment);
 
 } // namespace spirv_legal

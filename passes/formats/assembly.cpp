@@ -79,7 +79,7 @@ std::string_view Assembly::resultName(Statement statement, Instruction instructi
   return {};
 }
 
-void Assembly::checkPairing(const Module &module) const {
+void Assembly::checkPairing(const ModuleView &module) const {
   std::size_t instructions = 0;
   for ([[maybe_unused]] Instruction instruction : module.instructions())
     ++instructions;

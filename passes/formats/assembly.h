@@ -29,7 +29,7 @@ public:
   /// The name that a statement gives to its instruction's result, without the '%'.
   [[nodiscard]] std::string_view resultName(Statement statement, Instruction instruction) const;
   /// Throws unless the statements and the module's instructions pair up.
-  void checkPairing(const Module &module) const;
+  void checkPairing(const ModuleView &module) const;
 
 private:
   std::string_view text_;

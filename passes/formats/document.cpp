@@ -83,7 +83,7 @@ Document::Document(const Document &original, const Patch &patch)
                  original.module().isVersionAssumed());
   } else {
     ownedWords_ = patch.applied(original.module());
-    module_ = std::make_unique<Module>(ownedWords_);
+    module_ = std::make_unique<ModuleView>(ownedWords_);
   }
 }
 
@@ -102,12 +102,13 @@ void Document::readBinary(std::string_view bytes) {
   } else {
     words = {reinterpret_cast<const Word *>(bytes.data()), bytes.size() / sizeof(Word)};
   }
-  module_ = std::make_unique<Module>(words);
+  module_ = std::make_unique<ModuleView>(words);
 }
 
 void Document::readAssembly(Dialect dialect, Version defaultVersion, bool isAssumed) {
   assembly_ = std::make_unique<Assembly>(bytes_, dialect, defaultVersion);
-  module_ = std::make_unique<Module>(assembly_->words(), isAssumed && !assembly_->statesVersion());
+  module_ =
+      std::make_unique<ModuleView>(assembly_->words(), isAssumed && !assembly_->statesVersion());
   assembly_->checkPairing(*module_);
 }
 

@@ -18,7 +18,7 @@ public:
   Document(const Document &) = delete;
   Document &operator=(const Document &) = delete;
 
-  [[nodiscard]] const Module &module() const { return *module_; }
+  [[nodiscard]] const ModuleView &module() const { return *module_; }
   /// Null unless the form is assembly.
   [[nodiscard]] const Assembly *assembly() const { return assembly_.get(); }
   /// The bytes of the patched module, in this form. The pieces may point into the document, the
@@ -37,7 +37,7 @@ private:
   /// The bytes in each number of a hex dump; 0 for the other forms.
   unsigned hexUnit_ = 0;
   std::unique_ptr<Assembly> assembly_;
-  std::unique_ptr<Module> module_;
+  std::unique_ptr<ModuleView> module_;
 };
 
 } // namespace spirv_legal

@@ -16,7 +16,7 @@ constexpr std::size_t kLongestIndent = 256;
 /// Ids keep their names in the text. New ones are numbered above every numeric name in it.
 class TextNames {
 public:
-  TextNames(const Assembly &assembly, const Module &module)
+  TextNames(const Assembly &assembly, const ModuleView &module)
       : assembly_(assembly), module_(module) {}
 
   std::string operator()(Id id) {
@@ -43,7 +43,7 @@ private:
   }
 
   const Assembly &assembly_;
-  const Module &module_;
+  const ModuleView &module_;
   std::unordered_map<Id, std::string_view> names_;
   std::uint64_t highestNumber_ = 0;
 };
@@ -135,10 +135,10 @@ private:
 
 } // namespace
 
-std::string patchText(const Assembly &assembly, const Module &module, const Patch &patch) {
+std::string patchText(const Assembly &assembly, const ModuleView &module, const Patch &patch) {
   // New instructions are printed from the patched module, where their types are defined.
   const std::vector<Word> words = patch.applied(module);
-  const Module patched(words);
+  const ModuleView patched(words);
   TextNames names(assembly, module);
   const IdNamer nameOf = std::ref(names);
   TextEditor editor(assembly);

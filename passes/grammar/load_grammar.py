@@ -30,6 +30,7 @@ INSTRUCTION_SETS = {
 class Operand:
     kind: str
     quantifier: str
+    name: str = field(default="", compare=False)
 
 
 @dataclass
@@ -70,7 +71,7 @@ def read_operand(raw: Json, is_parameter: bool) -> Operand:
     name = raw.get("name", "").strip("'")
     if kind == "IdScope" and (name == "Memory" or (is_parameter and name != "Execution")):
         kind = "IdMemoryScope"
-    return Operand(kind, raw.get("quantifier", ""))
+    return Operand(kind, raw.get("quantifier", ""), name)
 
 
 def read_entry(raw: Json, from_overlay: bool) -> Entry:

@@ -2,7 +2,7 @@
 
 namespace spirv_legal {
 
-std::vector<Decorated> findDecorated(const Module &module, Decoration wanted) {
+std::vector<Decorated> findDecorated(const ModuleView &module, Decoration wanted) {
   std::vector<Decorated> found;
   std::unordered_map<Id, Instruction> groups;
   for (Instruction instruction : module.globals()) {
@@ -30,7 +30,7 @@ std::vector<Decorated> findDecorated(const Module &module, Decoration wanted) {
   return found;
 }
 
-std::unordered_set<Id> idsDecorated(const Module &module, Decoration wanted) {
+std::unordered_set<Id> idsDecorated(const ModuleView &module, Decoration wanted) {
   std::unordered_set<Id> ids;
   for (const Decorated &decorated : findDecorated(module, wanted))
     ids.insert(decorated.target);

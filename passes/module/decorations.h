@@ -16,7 +16,7 @@ struct Decorated {
 };
 
 /// Every application of a decoration, directly or through a group. Takes a pass over the globals.
-std::vector<Decorated> findDecorated(const Module &module, Decoration wanted);
-std::unordered_set<Id> idsDecorated(const Module &module, Decoration wanted);
+std::vector<Decorated> findDecorated(const ModuleView &module, Decoration wanted);
+std::unordered_set<Id> idsDecorated(const ModuleView &module, Decoration wanted);
 
 } // namespace spirv_legal

@@ -6,7 +6,8 @@
 
 namespace spirv_legal {
 
-std::vector<Offset> firstDependentsInFunctions(const Module &module, std::span<const Offset> uses) {
+std::vector<Offset> firstDependentsInFunctions(const ModuleView &module,
+                                               std::span<const Offset> uses) {
   std::unordered_set<Id> tainted;
   for (Offset use : uses)
     if (const Instruction global = module.at(use); use < module.firstFunction()) {

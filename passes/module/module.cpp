@@ -54,7 +54,7 @@ unsigned forwardReferenceAt(Op op) {
 }
 
 /// A cut between two functions, or two globals, shows only in what the rest still refers to.
-void checkForwardReferences(const Module &module, std::span<const Word *const> references) {
+void checkForwardReferences(const ModuleView &module, std::span<const Word *const> references) {
   for (const Word *reference : references) {
     if (module.definition(*reference)) [[likely]]
       continue;
@@ -115,7 +115,7 @@ std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
 
 } // namespace
 
-Module::Module(std::span<const Word> words, bool isVersionAssumed)
+ModuleView::ModuleView(std::span<const Word> words, bool isVersionAssumed)
     : words_(words), isVersionAssumed_(isVersionAssumed) {
   checkHeader();
   // A bound may be far above the ids in use, so the tables start no larger than the module.
@@ -128,7 +128,7 @@ Module::Module(std::span<const Word> words, bool isVersionAssumed)
     firstFunction_ = static_cast<Offset>(words.size());
 }
 
-void Module::checkHeader() const {
+void ModuleView::checkHeader() const {
   if (words_.size() < kHeaderWords)
     fail("the module is truncated: its header is incomplete");
   if (words_.size_bytes() > kMaxInputBytes)
@@ -142,7 +142,7 @@ void Module::checkHeader() const {
     fail("the id bound ", bound(), " is above the limit of ", kMaxIdBound);
 }
 
-std::vector<const Word *> Module::scan() {
+std::vector<const Word *> ModuleView::scan() {
   std::vector<const Word *> forwardReferences;
   // Locals, because a store to the traits could alias any member.
   const Word *const words = words_.data();
@@ -182,7 +182,7 @@ std::vector<const Word *> Module::scan() {
   return forwardReferences;
 }
 
-[[gnu::noinline]] void Module::scanWithCare(Offset offset) {
+[[gnu::noinline]] void ModuleView::scanWithCare(Offset offset) {
   const Instruction instruction = at(offset);
   const std::size_t wordsLeft = words_.size() - offset;
   const grammar::OpcodeShape shape = grammar::shapeOf(instruction.op());
@@ -199,7 +199,7 @@ std::vector<const Word *> Module::scan() {
   record(instruction);
 }
 
-void Module::makeRoomFor(Id id, Offset offset) {
+void ModuleView::makeRoomFor(Id id, Offset offset) {
   if (id == 0 || id >= bound())
     fail("the result id ", id, " at word ", offset, " is outside the id bound ", bound());
   if (definition(id))
@@ -210,7 +210,7 @@ void Module::makeRoomFor(Id id, Offset offset) {
   }
 }
 
-void Module::record(Instruction instruction) {
+void ModuleView::record(Instruction instruction) {
   switch (instruction.op()) {
   case Op::Capability:
     declarations_.capabilities.insert(instruction.as<Capability>(1));
@@ -256,7 +256,7 @@ void Module::record(Instruction instruction) {
   }
 }
 
-void Module::recordType(Instruction type, std::span<const Word> parts, Traits own) {
+void ModuleView::recordType(Instruction type, std::span<const Word> parts, Traits own) {
   const Id id = type[1];
   TypeFacts facts = types_[id];
   Traits held = own;
@@ -283,7 +283,7 @@ void Module::recordType(Instruction type, std::span<const Word> parts, Traits ow
   allTraits_ |= own;
 }
 
-void Module::checkComplete() const {
+void ModuleView::checkComplete() const {
   if (inFunction_)
     fail("the module is truncated: its last function has no OpFunctionEnd");
   if (!memoryModel_)
@@ -294,12 +294,12 @@ void Module::checkComplete() const {
            " has no function");
 }
 
-InstructionSet Module::instructionSet(Id import) const {
+InstructionSet ModuleView::instructionSet(Id import) const {
   auto found = imports_.find(import);
   return found == imports_.end() ? InstructionSet::Unknown : found->second;
 }
 
-Traits Module::reachableTraits(Id type) const {
+Traits ModuleView::reachableTraits(Id type) const {
   auto found = types_.find(type);
   return found == types_.end() ? 0 : found->second.reachable;
 }

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "grammar/accessors.h"
 #include "module/declarations.h"
 #include "module/instruction.h"
 
 #include <map>
+#include <memory>
+#include <mutex>
 #include <unordered_map>
 #include <vector>
 
@@ -24,12 +27,14 @@ constexpr Traits kPointer = 128;
 
 constexpr std::string_view kSeveralModules = "the input holds more than one module";
 
+class ReferenceGraph;
+
 /// An index over a module's words, built in one pass. The words must outlive it. An id that has no
 /// definition yields absent instructions, zero ids and no traits.
-class Module {
+class ModuleView {
 public:
   /// Takes words in host byte order. Throws Error if their structure is broken.
-  explicit Module(std::span<const Word> words, bool isVersionAssumed = false);
+  explicit ModuleView(std::span<const Word> words, bool isVersionAssumed = false);
 
   [[nodiscard]] std::span<const Word> words() const { return words_; }
   [[nodiscard]] Version version() const { return {(words_[kVersionWord] >> 8) & 0xFF}; }
@@ -89,6 +94,9 @@ public:
   /// A type's traits, and those of what it points to other than through forward pointers.
   [[nodiscard]] Traits reachableTraits(Id type) const;
 
+  /// Built on first need. Safe to call from many threads.
+  [[nodiscard]] const ReferenceGraph &references() const;
+
 private:
   struct TypeFacts {
     unsigned depth = 0;
@@ -117,6 +125,8 @@ private:
   Offset firstFunction_ = 0;
   bool inFunction_ = false;
   Traits allTraits_ = 0;
+  mutable std::once_flag referencesBuilt_;
+  mutable std::shared_ptr<const ReferenceGraph> references_;
 };
 
 } // namespace spirv_legal

@@ -24,7 +24,7 @@ void forEachEnumerant(const grammar::KindInfo &kind, Word value, const Visit &vi
 
 template <typename Visit> class OperandWalker {
 public:
-  OperandWalker(const Module &module, Instruction instruction, const Visit &visit)
+  OperandWalker(const ModuleView &module, Instruction instruction, const Visit &visit)
       : module_(module), instruction_(instruction), visit_(visit) {}
 
   bool run() {
@@ -102,7 +102,7 @@ private:
       lost_ = true;
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   Instruction instruction_;
   const Visit &visit_;
   unsigned at_ = 1;
@@ -111,13 +111,13 @@ private:
 
 /// Returns false if it had to stop at something that the grammar doesn't know.
 template <typename Visit>
-bool forEachOperand(const Module &module, Instruction instruction, const Visit &visit) {
+bool forEachOperand(const ModuleView &module, Instruction instruction, const Visit &visit) {
   return OperandWalker<Visit>(module, instruction, visit).run();
 }
 
 /// Calls `visit` with the position of each id that the instruction uses, its result type included.
 template <typename Visit>
-bool forEachUsedId(const Module &module, Instruction instruction, const Visit &visit) {
+bool forEachUsedId(const ModuleView &module, Instruction instruction, const Visit &visit) {
   return forEachOperand(module, instruction, [&](Operand operand) {
     if (operand.kind != OperandKind::IdResult &&
         grammar::kindInfo(operand.kind).category == grammar::Category::Id)
@@ -126,7 +126,7 @@ bool forEachUsedId(const Module &module, Instruction instruction, const Visit &v
 }
 
 /// A quick filter: false only if no id in the instruction has one of the traits.
-inline bool mayInvolve(const Module &module, Instruction instruction, Traits wanted) {
+inline bool mayInvolve(const ModuleView &module, Instruction instruction, Traits wanted) {
   Traits found = 0;
   for (Word word : instruction.wordsFrom(1))
     found |= module.traits(word);
@@ -134,7 +134,7 @@ inline bool mayInvolve(const Module &module, Instruction instruction, Traits wan
 }
 
 /// The traits of the ids that an instruction uses, other than its result type.
-inline Traits operandTraits(const Module &module, Instruction instruction) {
+inline Traits operandTraits(const ModuleView &module, Instruction instruction) {
   const unsigned resultAt = grammar::shapeOf(instruction.op()).resultAt;
   Traits found = 0;
   forEachUsedId(module, instruction, [&](unsigned at) {

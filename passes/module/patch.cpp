@@ -17,7 +17,7 @@ std::vector<Word> encodeExtension(std::string_view name) {
 }
 
 /// The end of the run of `plain` and `conditional` instructions that starts at `first`.
-Offset endOfSection(const Module &module, Offset first, Op plain, Op conditional) {
+Offset endOfSection(const ModuleView &module, Offset first, Op plain, Op conditional) {
   for (Instruction instruction : module.from(first)) {
     if (!instruction.is(plain) && !instruction.is(conditional))
       break;
@@ -48,7 +48,7 @@ void Patch::finish() {
   sortMostlySorted(edits_, place);
 }
 
-std::vector<Word> Patch::applied(const Module &module) const {
+std::vector<Word> Patch::applied(const ModuleView &module) const {
   std::vector<Word> words;
   words.reserve(module.words().size() + inserted_.size());
   apply(module, [&](std::span<const Word> piece) {
@@ -71,7 +71,7 @@ std::vector<Offset> Patch::origins(std::span<const Offset> sortedOffsets) const 
   return result;
 }
 
-Patch redeclare(const Module &module, const Declarations &wanted) {
+Patch redeclare(const ModuleView &module, const Declarations &wanted) {
   Patch patch(module);
   const Declarations added = wanted.without(module.declarations());
   const Offset afterCapabilities =

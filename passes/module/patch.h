@@ -14,11 +14,11 @@ public:
     std::uint32_t firstInserted, insertedWords;
   };
 
-  explicit Patch(const Module &module) : bound_(module.bound()) {}
+  explicit Patch(const ModuleView &module) : bound_(module.bound()) {}
 
   /// Insertions at one place keep their order, ahead of any replacement there.
   void insert(Offset before, std::span<const Word> instructions) { add(before, 0, instructions); }
-  void replace(const Module &module, Instruction old, std::span<const Word> instructions) {
+  void replace(const ModuleView &module, Instruction old, std::span<const Word> instructions) {
     add(module.offsetOf(old), old.size(), instructions);
   }
   Id newId();
@@ -29,7 +29,7 @@ public:
   [[nodiscard]] std::span<const Edit> edits() const { return edits_; }
 
   /// Passes the patched module to `write` in consecutive pieces.
-  template <typename Write> void apply(const Module &module, const Write &write) const {
+  template <typename Write> void apply(const ModuleView &module, const Write &write) const {
     std::span<const Word> old = module.words();
     write(old.first(kBoundWord));
     write(std::span(&bound_, 1));
@@ -41,7 +41,7 @@ public:
     }
     write(old.subspan(copied));
   }
-  [[nodiscard]] std::vector<Word> applied(const Module &module) const;
+  [[nodiscard]] std::vector<Word> applied(const ModuleView &module) const;
   /// Maps offsets in the patched module to the instructions that they came from.
   [[nodiscard]] std::vector<Offset> origins(std::span<const Offset> sortedOffsets) const;
 
@@ -54,6 +54,6 @@ private:
 };
 
 /// The patch that gives a module exactly these declarations, and changes nothing else.
-Patch redeclare(const Module &module, const Declarations &wanted);
+Patch redeclare(const ModuleView &module, const Declarations &wanted);
 
 } // namespace spirv_legal

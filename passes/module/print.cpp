@@ -40,7 +40,7 @@ std::string quoted(std::string_view text, Dialect dialect) {
 
 class Printer {
 public:
-  Printer(const Module &module, Instruction instruction, Dialect dialect, const IdNamer &nameOf)
+  Printer(const ModuleView &module, Instruction instruction, Dialect dialect, const IdNamer &nameOf)
       : module_(module), instruction_(instruction), dialect_(dialect), nameOf_(nameOf) {}
 
   std::string print() {
@@ -159,7 +159,7 @@ private:
     return raw(operand);
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   Instruction instruction_;
   Dialect dialect_;
   const IdNamer &nameOf_;
@@ -167,7 +167,7 @@ private:
 
 } // namespace
 
-std::string printInstruction(const Module &module, Instruction instruction, Dialect dialect,
+std::string printInstruction(const ModuleView &module, Instruction instruction, Dialect dialect,
                              const IdNamer &nameOf) {
   return Printer(module, instruction, dialect, nameOf).print();
 }

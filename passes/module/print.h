@@ -19,7 +19,7 @@ enum class Dialect : std::uint8_t {
 /// Gives the name of an id, without its '%'.
 using IdNamer = std::function<std::string(Id)>;
 
-std::string printInstruction(const Module &module, Instruction instruction, Dialect dialect,
+std::string printInstruction(const ModuleView &module, Instruction instruction, Dialect dialect,
                              const IdNamer &nameOf);
 
 } // namespace spirv_legal

@@ -8,7 +8,7 @@
 namespace spirv_legal {
 namespace {
 
-bool takesWorkGroupPointer(const Module &module, Id function) {
+bool takesWorkGroupPointer(const ModuleView &module, Id function) {
   const Instruction type = module.definition(module.definition(function)[4]);
   return std::ranges::any_of(type.wordsFrom(3), [&](Id parameter) {
     const Instruction pointer = module.definition(parameter);
@@ -19,7 +19,7 @@ bool takesWorkGroupPointer(const Module &module, Id function) {
 /// Which functions and globals lead to work-group variables.
 class WorkGroupMemory {
 public:
-  explicit WorkGroupMemory(const Module &module) : module_(module) {
+  explicit WorkGroupMemory(const ModuleView &module) : module_(module) {
     for (Instruction global : module.globals())
       if (isVariable(global) && global.as<StorageClass>(3) == StorageClass::Workgroup)
         sizes_[global[2]];
@@ -85,20 +85,20 @@ private:
     }
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   /// Each variable's size, and whether it is a block.
   std::unordered_map<Id, std::pair<Quantity, bool>> sizes_;
   std::unordered_map<Id, std::vector<Id>> references_;
   std::unordered_map<Id, Quantity> totals_;
 };
 
-std::vector<Quantity> countsOf(const Module &module, Instruction instruction, unsigned first) {
+std::vector<Quantity> countsOf(const ModuleView &module, Instruction instruction, unsigned first) {
   return {countOf(module, instruction[first]), countOf(module, instruction[first + 1]),
           countOf(module, instruction[first + 2])};
 }
 
 /// The sizes that each function's execution modes give.
-std::unordered_map<Id, EntryPointResources> readExecutionModes(const Module &module) {
+std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView &module) {
   std::unordered_map<Id, EntryPointResources> byFunction;
   for (Instruction mode : module.globals()) {
     if (mode.opClass() == OpClass::TypeDeclaration)
@@ -117,7 +117,7 @@ std::unordered_map<Id, EntryPointResources> readExecutionModes(const Module &mod
 }
 
 /// A constant decorated WorkgroupSize overrides the execution modes.
-std::vector<Quantity> builtInWorkGroupSize(const Module &module) {
+std::vector<Quantity> builtInWorkGroupSize(const ModuleView &module) {
   for (const Decorated &builtIn : findDecorated(module, Decoration::BuiltIn)) {
     const Instruction constant = module.definition(builtIn.target);
     if (builtIn.value == toWord(BuiltIn::WorkgroupSize) &&
@@ -129,7 +129,7 @@ std::vector<Quantity> builtInWorkGroupSize(const Module &module) {
 
 } // namespace
 
-std::vector<EntryPointResources> measureEntryPoints(const Module &module) {
+std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module) {
   if (module.entryPoints().empty())
     return {};
   std::unordered_map<Id, EntryPointResources> modes = readExecutionModes(module);

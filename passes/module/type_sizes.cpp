@@ -41,7 +41,7 @@ Quantity largerOf(const Quantity &left, const Quantity &right) {
                  [](std::uint64_t one, std::uint64_t other) { return std::max(one, other); });
 }
 
-Quantity countOf(const Module &module, Id constant) {
+Quantity countOf(const ModuleView &module, Id constant) {
   if (std::optional<std::uint64_t> value = constantValue(module, constant))
     return fixed(*value);
   const Instruction definition = module.definition(constant);
@@ -50,7 +50,7 @@ Quantity countOf(const Module &module, Id constant) {
           .dependsOnSpecConstant = true};
 }
 
-TypeSizes::TypeSizes(const Module &module)
+TypeSizes::TypeSizes(const ModuleView &module)
     : module_(module), isKernel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL),
       packed_(idsDecorated(module, Decoration::CPacked)) {
   for (const Decorated &stride : findDecorated(module, Decoration::ArrayStride))

@@ -14,13 +14,13 @@ Quantity largerOf(const Quantity &left, const Quantity &right);
 
 inline Quantity fixed(std::uint64_t value) { return {value, value}; }
 /// A count given by a constant or a specialization constant.
-Quantity countOf(const Module &module, Id constant);
+Quantity countOf(const ModuleView &module, Id constant);
 
 /// Sizes in bytes: by explicit layout where there is one, else by OpenCL C's rules in a kernel and
 /// the standard storage buffer layout in a shader.
 class TypeSizes {
 public:
-  explicit TypeSizes(const Module &module);
+  explicit TypeSizes(const ModuleView &module);
   [[nodiscard]] Quantity sizeOf(Id type) const { return layoutOf(type).size; }
 
 private:
@@ -34,7 +34,7 @@ private:
   [[nodiscard]] Layout measureArray(Instruction type, Quantity count) const;
   [[nodiscard]] Layout measureStruct(Instruction type) const;
 
-  const Module &module_;
+  const ModuleView &module_;
   bool isKernel_;
   std::unordered_set<Id> packed_;
   std::unordered_map<Id, Word> strides_;

@@ -22,7 +22,7 @@ inline bool isVariable(Instruction instruction) {
 }
 
 /// The component of a vector or a cooperative matrix; any other type itself.
-inline Instruction scalarOf(const Module &module, Instruction type) {
+inline Instruction scalarOf(const ModuleView &module, Instruction type) {
   bool hasComponents =
       type.is(Op::TypeVector) || type.is(Op::TypeVectorIdEXT) || isCooperativeMatrix(type);
   return hasComponents ? module.definition(type[2]) : type;
@@ -35,19 +35,19 @@ inline unsigned lanesOf(Instruction type) { return type.is(Op::TypeVector) ? typ
 inline Id pointeeOf(Instruction type) { return type.is(Op::TypePointer) ? type[3] : 0; }
 
 /// The type that a variable holds, if it states one.
-inline Id dataTypeOf(const Module &module, Instruction variable) {
+inline Id dataTypeOf(const ModuleView &module, Instruction variable) {
   return variable.is(Op::UntypedVariableKHR) ? variable[4]
                                              : pointeeOf(module.definition(variable[1]));
 }
 
-inline Instruction withoutArrays(const Module &module, Instruction type) {
+inline Instruction withoutArrays(const ModuleView &module, Instruction type) {
   while (isArray(type))
     type = module.definition(type[2]);
   return type;
 }
 
 /// The value of OpConstant or OpConstantNull. Specialization constants have none.
-inline std::optional<std::uint64_t> constantValue(const Module &module, Id id) {
+inline std::optional<std::uint64_t> constantValue(const ModuleView &module, Id id) {
   Instruction constant = module.definition(id);
   if (constant.is(Op::Constant))
     return constant[3] | (std::uint64_t{constant[4]} << 32);

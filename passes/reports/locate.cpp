@@ -19,7 +19,7 @@ struct Place {
   Instruction line;
 };
 
-std::vector<Place> findPlaces(const Module &module, std::span<const Offset> offsets) {
+std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> offsets) {
   std::vector<Place> places;
   places.reserve(offsets.size());
   Place place{};
@@ -52,7 +52,7 @@ std::vector<Place> findPlaces(const Module &module, std::span<const Offset> offs
   return places;
 }
 
-std::string operationOf(const Module &module, Instruction instruction) {
+std::string operationOf(const ModuleView &module, Instruction instruction) {
   if (instruction.isExtInst())
     if (const grammar::Entry *entry =
             grammar::instructionsOf(module.instructionSet(instruction[3])).find(instruction[4]))
@@ -95,7 +95,7 @@ private:
 std::vector<Use> locate(const Document &document, std::span<const Offset> sortedOffsets) {
   if (sortedOffsets.empty())
     return {};
-  const Module &module = document.module();
+  const ModuleView &module = document.module();
   const Assembly *assembly = document.assembly();
   const std::vector<Place> places = findPlaces(module, sortedOffsets);
   std::unordered_set<Id> wanted;

@@ -18,7 +18,7 @@ bool isPlain(std::string_view name) {
          });
 }
 
-std::string scalarName(const Module &module, Instruction type) {
+std::string scalarName(const ModuleView &module, Instruction type) {
   switch (type.op()) {
   case Op::TypeVoid: return "void";
   case Op::TypeBool: return "bool";
@@ -31,7 +31,7 @@ std::string scalarName(const Module &module, Instruction type) {
 
 } // namespace
 
-Names::Names(const Module &module, const std::unordered_set<Id> &wanted) : module_(module) {
+Names::Names(const ModuleView &module, const std::unordered_set<Id> &wanted) : module_(module) {
   // Most ids fail this filter, which is much cheaper than the set.
   std::array<bool, 4096> mayBeWanted{};
   for (Id id : wanted)

@@ -10,7 +10,7 @@ namespace spirv_legal {
 class Names {
 public:
   /// Looks up only `wanted`, since a large module has thousands of names.
-  Names(const Module &module, const std::unordered_set<Id> &wanted);
+  Names(const ModuleView &module, const std::unordered_set<Id> &wanted);
 
   /// From OpName, a linkage name or an entry point; empty if there is none.
   [[nodiscard]] std::string_view given(Id id) const;
@@ -18,7 +18,7 @@ public:
   [[nodiscard]] std::string operator()(Id id) const;
 
 private:
-  const Module &module_;
+  const ModuleView &module_;
   std::unordered_map<Id, std::string_view> given_;
 };
 

@@ -37,7 +37,7 @@ void LineTracker::passDebugInstruction(Instruction call) {
   }
 }
 
-std::optional<SourceLocation> sourceOf(const Module &module, Instruction line) {
+std::optional<SourceLocation> sourceOf(const ModuleView &module, Instruction line) {
   auto at = [&](Id file, Word row, Word column) -> std::optional<SourceLocation> {
     const Instruction name = module.definition(file);
     if (!name.is(Op::String) || row == 0)

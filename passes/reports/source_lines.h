@@ -12,7 +12,7 @@ constexpr std::size_t kLongestSharedName = 4096;
 /// Follows the instructions that set and clear the source position.
 class LineTracker {
 public:
-  explicit LineTracker(const Module &module) : module_(module) {}
+  explicit LineTracker(const ModuleView &module) : module_(module) {}
 
   /// A line is more exact than a scope.
   [[nodiscard]] Instruction current() const { return line_ ? line_ : scope_; }
@@ -22,11 +22,11 @@ public:
 private:
   void passDebugInstruction(Instruction call);
 
-  const Module &module_;
+  const ModuleView &module_;
   Instruction line_, scope_;
 };
 
 /// The position that an OpLine, a DebugLine or a DebugScope gives.
-std::optional<SourceLocation> sourceOf(const Module &module, Instruction line);
+std::optional<SourceLocation> sourceOf(const ModuleView &module, Instruction line);
 
 } // namespace spirv_legal

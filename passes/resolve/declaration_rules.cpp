@@ -13,7 +13,7 @@ template <typename Key> std::vector<Offset> placeIn(const std::map<Key, Offset> 
 
 } // namespace
 
-DeclarationPlaces::DeclarationPlaces(const Module &module) {
+DeclarationPlaces::DeclarationPlaces(const ModuleView &module) {
   for (Instruction declaration : module.declaringInstructions())
     if (declaration.is(Op::Capability))
       capabilities_.emplace(declaration.as<Capability>(1), module.offsetOf(declaration));
@@ -40,7 +40,7 @@ std::optional<Requirement> enablingRequirement(Capability capability) {
                      .version = entry->coreSince()};
 }
 
-std::vector<Requirement> declarationRequirements(const Module &module,
+std::vector<Requirement> declarationRequirements(const ModuleView &module,
                                                  const Declarations &declared) {
   const DeclarationPlaces places(module);
   std::vector<Requirement> result;

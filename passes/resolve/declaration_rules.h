@@ -19,7 +19,7 @@ inline constexpr Rule kUnknownCapability{"unknown-capability",
 /// Where a module writes its declarations. One that a pass has added has no place.
 class DeclarationPlaces {
 public:
-  explicit DeclarationPlaces(const Module &module);
+  explicit DeclarationPlaces(const ModuleView &module);
   [[nodiscard]] std::vector<Offset> of(Capability capability) const;
   [[nodiscard]] std::vector<Offset> of(std::string_view extension) const;
 
@@ -31,7 +31,7 @@ private:
 /// The extension or version that enables a capability; nothing if every version has it.
 std::optional<Requirement> enablingRequirement(Capability capability);
 
-std::vector<Requirement> declarationRequirements(const Module &module,
+std::vector<Requirement> declarationRequirements(const ModuleView &module,
                                                  const Declarations &declared);
 
 /// What the target's API asks for along with the declared capabilities.

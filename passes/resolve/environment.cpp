@@ -5,7 +5,7 @@
 namespace spirv_legal {
 namespace {
 
-bool hasMandatoryInstruction(const Module &module, Capability capability) {
+bool hasMandatoryInstruction(const ModuleView &module, Capability capability) {
   const std::optional<Op> op = mandatoryInstructionOf(capability);
   if (!op)
     return true;
@@ -17,7 +17,7 @@ bool hasMandatoryInstruction(const Module &module, Capability capability) {
 
 } // namespace
 
-Environment::Environment(const Module &module, ModuleKind kind, const Target &target)
+Environment::Environment(const ModuleView &module, ModuleKind kind, const Target &target)
     : module_(&module), target_(&target), version_(module.version()), kind_(kind),
       hasVulkanMemoryModel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::Vulkan) {}
 

@@ -8,7 +8,7 @@ namespace spirv_legal {
 /// What could be declared in one module, on one target.
 class Environment {
 public:
-  Environment(const Module &module, ModuleKind kind, const Target &target);
+  Environment(const ModuleView &module, ModuleKind kind, const Target &target);
 
   [[nodiscard]] Version version() const { return version_; }
   [[nodiscard]] ModuleKind kind() const { return kind_; }
@@ -37,7 +37,7 @@ public:
   [[nodiscard]] std::vector<std::string_view> enablingExtensions(Capability capability) const;
 
 private:
-  const Module *module_;
+  const ModuleView *module_;
   const Target *target_;
   Version version_;
   ModuleKind kind_;

@@ -34,7 +34,7 @@ std::uint64_t lowestLimit(std::span<const Profile> profiles, Property property,
 
 class LimitChecker {
 public:
-  LimitChecker(const Module &module, const Target &target, Problems &problems)
+  LimitChecker(const ModuleView &module, const Target &target, Problems &problems)
       : module_(module), target_(target), problems_(problems) {}
 
   void checkVersion(Version version) {
@@ -154,7 +154,7 @@ private:
              concat(needs, ", and the sizes of ", listOf(unsure), " are unknown"));
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   const Target &target_;
   Problems &problems_;
   std::optional<std::unordered_set<Id>> explicitSimd_;
@@ -167,7 +167,7 @@ bool limitsEntryPoints(const Profile &profile) {
 
 } // namespace
 
-void checkLimits(const Module &module, const Target &target, Problems &problems) {
+void checkLimits(const ModuleView &module, const Target &target, Problems &problems) {
   LimitChecker checker(module, target, problems);
   checker.checkVersion(module.version());
   if (std::ranges::any_of(target.profiles, limitsEntryPoints))

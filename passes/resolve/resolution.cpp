@@ -18,7 +18,7 @@ struct Coverage {
   }
 };
 
-Declarations conditionalDeclarations(const Module &module) {
+Declarations conditionalDeclarations(const ModuleView &module) {
   Declarations found;
   for (Instruction declaration : module.declaringInstructions())
     if (declaration.is(Op::ConditionalCapabilityINTEL))

@@ -34,7 +34,7 @@ struct Resolution {
 
 /// A module, with the declarations that the passes so far have left it.
 struct Subject {
-  const Module &module;
+  const ModuleView &module;
   const Analysis &analysis;
   const Declarations &declared;
 };

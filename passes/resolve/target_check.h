@@ -22,6 +22,6 @@ std::vector<std::string> explainRefusal(const Declarations &forbidden, const Tar
 /// Passes over the forbidden declarations in `reported`.
 void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,
                        Problems &problems);
-void checkLimits(const Module &module, const Target &target, Problems &problems);
+void checkLimits(const ModuleView &module, const Target &target, Problems &problems);
 
 } // namespace spirv_legal

@@ -5,7 +5,7 @@
 namespace spirv_legal {
 namespace {
 
-std::string_view subjectFor(const Module &module, Instruction instruction) {
+std::string_view subjectFor(const ModuleView &module, Instruction instruction) {
   if (instruction.isExtInst())
     return module.instructionSet(instruction[3]) == InstructionSet::GLSLStd450
                ? "GLSL.std.450 instructions with "
@@ -56,7 +56,7 @@ bool movesOrConverts(Instruction instruction) {
   }
 }
 
-bool isBeyondJudgement(const Module &module, Instruction instruction) {
+bool isBeyondJudgement(const ModuleView &module, Instruction instruction) {
   if (!instruction.isExtInst())
     return !grammar::find(instruction.op());
   const InstructionSet set = module.instructionSet(instruction[3]);
@@ -71,7 +71,7 @@ void refuseUse(Context &context, Instruction use, const Rule &rule, std::string_
 }
 
 Interest visitAgainst(const AllowList &list, Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!(module.allTraits() & list.trait) || movesOrConverts(instruction))
     return Interest::None;
   if (isBeyondJudgement(module, instruction))

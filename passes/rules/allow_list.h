@@ -9,7 +9,7 @@ namespace spirv_legal {
 bool movesOrConverts(Instruction instruction);
 
 /// Whether it is a debug instruction or the like, or one that we can't read.
-bool isBeyondJudgement(const Module &module, Instruction instruction);
+bool isBeyondJudgement(const ModuleView &module, Instruction instruction);
 
 /// Reports a use of the type that nothing allows.
 void refuseUse(Context &context, Instruction use, const Rule &rule, std::string_view typeName);

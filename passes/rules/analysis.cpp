@@ -11,7 +11,7 @@ using FamilyMask = std::uint16_t;
 constexpr FamilyMask kGrammarBit = 1U << std::size(kFamilies);
 static_assert(std::size(kFamilies) < 8 * sizeof(FamilyMask));
 
-ModuleKind kindOf(const Module &module) {
+ModuleKind kindOf(const ModuleView &module) {
   const CapabilitySet declared = grammar::withImplied(module.declarations().capabilities);
   ModuleKind kind{declared.contains(Capability::Shader), declared.contains(Capability::Kernel)};
   const bool isOpenCL = module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL;
@@ -49,7 +49,7 @@ void visitInstructions(Context &context) {
 
 } // namespace
 
-Analysis analyze(const Module &module) {
+Analysis analyze(const ModuleView &module) {
   Analysis analysis{.kind = kindOf(module)};
   analysis.requirements.reserve(64);
   Context context(module, analysis);

@@ -21,7 +21,7 @@ struct Analysis {
   bool isComplete = true;
 };
 
-Analysis analyze(const Module &module);
+Analysis analyze(const ModuleView &module);
 
 std::vector<const Rule *> analysisRules();
 /// The capabilities that the grammar or a rule can ask for.

@@ -59,7 +59,7 @@ void requireAmdHalf(Context &context, Instruction use) {
 }
 
 void visitGlsl(Context &context, Instruction call) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const auto which = call.as<GLSLStd450>(4);
   if (GLSLStd450::InterpolateAtCentroid <= which && which <= GLSLStd450::InterpolateAtOffset)
     requireAmdHalf(context, call);
@@ -73,13 +73,13 @@ void visitGlsl(Context &context, Instruction call) {
                            .extensions = {"SPV_AMD_gpu_shader_int16"}});
 }
 
-bool isOpenCL(const Module &module, Instruction call, OpenCLStd which) {
+bool isOpenCL(const ModuleView &module, Instruction call, OpenCLStd which) {
   return call.isExtInst() && call.as<OpenCLStd>(4) == which &&
          module.instructionSet(call[3]) == InstructionSet::OpenCLStd;
 }
 
 void visitExtInst(Context &context, Instruction call) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (context.kind.shader && module.instructionSet(call[3]) == InstructionSet::GLSLStd450)
     return visitGlsl(context, call);
   if (isOpenCL(module, call, OpenCLStd::Printf) &&
@@ -118,7 +118,7 @@ Interest visit(Context &context, Instruction instruction) {
 }
 
 void visitModule(Context &context) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   for (const Decorated &decorated : findDecorated(module, Decoration::FPRoundingMode)) {
     const Instruction rounded = module.definition(decorated.target);
     if (context.kind.shader)

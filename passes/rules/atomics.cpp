@@ -62,7 +62,7 @@ Interest visit(Context &context, Instruction atomic) {
   }
   if (atomic.opClass() != OpClass::Atomic)
     return Interest::None;
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Instruction type = atomic.is(Op::AtomicStore) ? module.typeOf(atomic[4])
                                                       : module.definition(atomic.resultType());
   const Traits traits = module.traits(type[1]);

@@ -33,9 +33,9 @@ bool isFloatRelation(Op op) {
          (Op::FOrdEqual <= op && op <= Op::FUnordGreaterThanEqual);
 }
 
-bool isBFloat16(const Module &module, Id id) { return module.traits(id) & trait::kBFloat16; }
+bool isBFloat16(const ModuleView &module, Id id) { return module.traits(id) & trait::kBFloat16; }
 
-bool involvesBFloat16(const Module &module, Instruction instruction) {
+bool involvesBFloat16(const ModuleView &module, Instruction instruction) {
   return isBFloat16(module, instruction.resultType()) ||
          (operandTraits(module, instruction) & trait::kBFloat16);
 }
@@ -48,7 +48,7 @@ void requireUnclearArithmetic(Context &context, Instruction use, std::string_vie
 }
 
 bool allowAtomic(Context &context, Instruction atomic) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Instruction type =
       atomic.is(Op::AtomicStore) ? module.typeOf(atomic[4]) : module.definition(atomic[1]);
   if (!type.is(Op::TypeFloat))
@@ -115,7 +115,7 @@ bool isBetween(OpenCLStd instruction, OpenCLStd first, OpenCLStd last) {
 }
 
 void visitOpenCL(Context &context, Instruction call) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const auto which = call.as<OpenCLStd>(4);
   bool hasValue = false;
   bool hasPointee = false;
@@ -159,7 +159,7 @@ void visitSpecConstantOp(Context &context, Instruction constant) {
 }
 
 Interest visit(Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!(module.allTraits() & trait::kBFloat16))
     return Interest::None;
   if (instruction.isExtInst() &&
@@ -211,7 +211,7 @@ Interest visit(Context &context, Instruction instruction) {
 
 // SPV_INTEL_rounded_divide_sqrt is for IEEE types only, so division is no exception.
 void visitRoundingModes(Context &context) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!(module.allTraits() & trait::kBFloat16))
     return;
   std::set<Offset> uses;

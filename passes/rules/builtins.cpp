@@ -24,11 +24,11 @@ struct Interface {
   std::map<std::pair<Id, std::uint64_t>, BuiltIn> members;
 };
 
-Id blockOf(const Module &module, Instruction variable) {
+Id blockOf(const ModuleView &module, Instruction variable) {
   return withoutArrays(module, module.definition(dataTypeOf(module, variable)))[1];
 }
 
-std::unordered_map<Id, Stages> stagesById(const Module &module) {
+std::unordered_map<Id, Stages> stagesById(const ModuleView &module) {
   std::unordered_map<Id, Stages> result;
   for (Instruction entryPoint : module.entryPoints()) {
     const auto model = entryPoint.as<ExecutionModel>(1);
@@ -84,7 +84,7 @@ void visitUse(Context &context, Instruction use, BuiltIn builtIn, Stages stages)
 }
 
 void visitAccess(Context &context, Interface &interface, Instruction access, Id pointer) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (auto found = interface.variables.find(pointer); found != interface.variables.end())
     return visitUse(context, access, found->second, interface.stages[pointer]);
   if (access.is(Op::Load) || access.is(Op::Store))
@@ -99,7 +99,7 @@ void visitAccess(Context &context, Interface &interface, Instruction access, Id 
 }
 
 void visitModule(Context &context) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!context.kind.shader)
     return;
   Interface interface{.stages = stagesById(module)};

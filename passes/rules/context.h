@@ -23,7 +23,7 @@ struct Need {
 
 class Context {
 public:
-  Context(const Module &module, Analysis &analysis)
+  Context(const ModuleView &module, Analysis &analysis)
       : module(module), kind(analysis.kind), analysis_(analysis) {}
 
   void require(Instruction use, const Need &need);
@@ -45,7 +45,7 @@ public:
     analysis_.requirements[requirement].uses.push_back(module.offsetOf(use));
   }
 
-  const Module &module;
+  const ModuleView &module;
   const ModuleKind kind;
 
 private:

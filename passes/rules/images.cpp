@@ -66,7 +66,7 @@ void visitType(Context &context, Instruction type) {
     context.keep(type, {Int64ImageEXT});
 }
 
-Word imageOperandsOf(const Module &module, Instruction access) {
+Word imageOperandsOf(const ModuleView &module, Instruction access) {
   Word mask = 0;
   forEachOperand(module, access, [&](Operand operand) {
     if (operand.kind == OperandKind::ImageOperands)
@@ -97,7 +97,7 @@ void visitReadOrWrite(Context &context, Instruction access, const ImageType &ima
 }
 
 void visitAccess(Context &context, Instruction access) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   Instruction type = module.typeOf(access[access.is(Op::ImageWrite) ? 1 : 3]);
   if (access.is(Op::ImageTexelPointer))
     type = module.definition(pointeeOf(type));

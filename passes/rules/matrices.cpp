@@ -56,7 +56,7 @@ void visitIntegerDot(Context &context, Instruction dot) {
 bool isMixedDot(Op op) { return op == Op::FDot2MixAcc32VALVE || op == Op::FDot2MixAcc16VALVE; }
 
 Interest visit(Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Op op = instruction.op();
   auto requireOnMatrix = [&](std::string_view subject, Capability capability) {
     if (isCooperativeMatrix(module.definition(instruction[1])))

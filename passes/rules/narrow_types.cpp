@@ -27,7 +27,7 @@ bool isMicroscaling(Instruction type) {
 }
 
 /// That extension allows no product, unlike those of the other types.
-bool multipliesMicroscaling(const Module &module, Instruction product) {
+bool multipliesMicroscaling(const ModuleView &module, Instruction product) {
   return std::ranges::any_of(
       std::array{product[2], product[3], product[4], product[5]},
       [&](Id id) { return isMicroscaling(scalarOf(module, module.typeOf(id))); });
@@ -69,7 +69,8 @@ void visitMatrixType(Context &context, Instruction matrix) {
 }
 
 /// These types, and those that hold one of them by value.
-std::unordered_set<Id> typesHolding(const Module &module, std::span<const Instruction> scalars) {
+std::unordered_set<Id> typesHolding(const ModuleView &module,
+                                    std::span<const Instruction> scalars) {
   std::unordered_set<Id> types;
   for (Instruction scalar : scalars)
     types.insert(scalar[1]);
@@ -85,7 +86,7 @@ std::unordered_set<Id> typesHolding(const Module &module, std::span<const Instru
 
 /// The scanner has no trait to spare for so rare a type.
 void visitFloat6Uses(Context &context, std::span<const Instruction> scalars) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const std::unordered_set<Id> types = typesHolding(module, scalars);
   for (Instruction instruction : module.from(module.firstFunction())) {
     if (movesOrConverts(instruction) || isBeyondJudgement(module, instruction))

@@ -25,7 +25,7 @@ unsigned baseWord(Op op) {
 /// for those that it returns.
 class PointerFlow {
 public:
-  explicit PointerFlow(const Module &module) : module_(module) {
+  explicit PointerFlow(const ModuleView &module) : module_(module) {
     for (Instruction instruction : module.instructions())
       visit(instruction);
     for (Instruction call : calls_) {
@@ -94,7 +94,7 @@ private:
     }
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   std::unordered_map<Id, std::vector<Id>> successors_, parameters_;
   std::unordered_map<Id, Id> roots_;
   std::vector<Instruction> calls_;
@@ -104,7 +104,7 @@ private:
 
 } // namespace
 
-std::unordered_set<Id> pointersIntoSeveralBuffers(const Module &module) {
+std::unordered_set<Id> pointersIntoSeveralBuffers(const ModuleView &module) {
   return PointerFlow(module).reachedBySeveral();
 }
 

@@ -8,6 +8,6 @@
 namespace spirv_legal {
 
 /// The pointers that may come from more than one storage buffer variable.
-std::unordered_set<Id> pointersIntoSeveralBuffers(const Module &module);
+std::unordered_set<Id> pointersIntoSeveralBuffers(const ModuleView &module);
 
 } // namespace spirv_legal

@@ -20,7 +20,7 @@ constexpr Rule kPushConstants{"push-constant-banks", "Vulkan needs a capability 
                                                      "with several push-constant variables"};
 constexpr Rule kLifetime{"lifetime-size", "A lifetime marker with a size needs Addresses"};
 
-bool hasLogicalPointers(const Module &module) {
+bool hasLogicalPointers(const ModuleView &module) {
   const auto addressing = module.memoryModel().as<AddressingModel>(1);
   return addressing != AddressingModel::Physical32 && addressing != AddressingModel::Physical64;
 }
@@ -62,7 +62,7 @@ void visitVariablePointer(Context &context, Instruction use, Instruction type) {
 }
 
 void visitCall(Context &context, Instruction call) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   for (Id argument : call.wordsFrom(4)) {
     const Instruction type = module.typeOf(argument);
     const Instruction source = module.definition(argument);
@@ -76,7 +76,7 @@ void visitCall(Context &context, Instruction call) {
 
 /// For variables whose structures hold pointers.
 void visitHeldPointers(Context &context, std::span<const Instruction> variables) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   // One pointer type for each storage class that a type holds pointers into.
   std::unordered_map<Id, std::map<StorageClass, Instruction>> held;
   for (Instruction type : module.globals()) {
@@ -127,7 +127,7 @@ void visitUntypedPointer(Context &context, Instruction type) {
 }
 
 void visitVariable(Context &context, Instruction variable) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Instruction data = module.definition(dataTypeOf(module, variable));
   const Instruction element = withoutArrays(module, data);
   visitVariablePointer(context, variable, element);
@@ -145,7 +145,7 @@ void visitVariable(Context &context, Instruction variable) {
 }
 
 Interest visit(Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!hasLogicalPointers(module))
     return Interest::None;
   switch (instruction.op()) {
@@ -185,7 +185,7 @@ Interest visit(Context &context, Instruction instruction) {
 }
 
 void visitModule(Context &context) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!context.kind.shader)
     return;
   const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);

@@ -61,7 +61,7 @@ struct Blocks {
 
 /// As spirv-val does, this counts what the variable's pointers point to.
 void visitVariable(Context &context, Instruction variable, const Blocks &blocks) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Traits held = module.reachableTraits(dataTypeOf(module, variable));
   if (!(held & kSmall))
     return;
@@ -93,7 +93,7 @@ void visitVariable(Context &context, Instruction variable, const Blocks &blocks)
 
 /// Devices enable storage by these capabilities, even where the full one satisfies SPIR-V.
 void keepStorageCapabilities(Context &context, Instruction pointer) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Traits held = pointer.is(Op::TypePointer) ? module.traits(pointer[3]) : module.allTraits();
   for (const SmallType &type : kSmallTypes) {
     if (!(held & (type.trait | type.relatives)))
@@ -117,7 +117,7 @@ bool onlyCopiesOrConverts(Op op) {
 
 /// Storage capabilities let only scalars, vectors and matrices be loaded and stored.
 void visitTransfer(Context &context, Instruction transfer) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Instruction moved = transfer.is(Op::CopyMemory)
                                 ? module.definition(pointeeOf(module.typeOf(transfer[1])))
                                 : module.typeOf(transfer[2]);
@@ -134,13 +134,13 @@ void visitTransfer(Context &context, Instruction transfer) {
 }
 
 /// The small types in a value, or behind the pointers in an aggregate, as spirv-val counts them.
-Traits smallTypesIn(const Module &module, Id value) {
+Traits smallTypesIn(const ModuleView &module, Id value) {
   const Instruction type = module.typeOf(value);
   return isPointer(type) ? 0 : module.reachableTraits(type[1]) & kSmall;
 }
 
 void visitUse(Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const OpClass opClass = instruction.opClass();
   Traits used = 0;
   forEachUsedId(module, instruction, [&](unsigned at) {
@@ -176,7 +176,7 @@ void visitUse(Context &context, Instruction instruction) {
 }
 
 Interest visit(Context &context, Instruction instruction) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!context.kind.shader || !(module.allTraits() & (kSmall | trait::kBFloat16 | trait::kFloat8)))
     return Interest::None;
   if (isPointer(instruction)) {

@@ -99,7 +99,7 @@ Interest visit(Context &context, Instruction instruction) {
 }
 
 void visitModule(Context &context) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   const Traits sixteenBit = module.allTraits() & (trait::kBFloat16 | trait::kHalf | trait::kInt16);
   if (!sixteenBit)
     return;

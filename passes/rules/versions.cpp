@@ -30,7 +30,7 @@ void visitCopy(Context &context, Instruction copy) {
 }
 
 void visitBitcast(Context &context, Instruction cast) {
-  const Module &module = context.module;
+  const ModuleView &module = context.module;
   if (!((module.traits(cast[1]) ^ module.traits(cast[3])) & trait::kPointer))
     return;
   if (module.definition(cast[1]).is(Op::TypeVector) || module.typeOf(cast[3]).is(Op::TypeVector))

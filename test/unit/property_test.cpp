@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 /// What SPIRV-Tools' validator has against a binary. Empty if it is valid.
 std::string complaintAbout(std::string_view binary) {
   const Document document(binary, kLatestVersion);
-  const Module &module = document.module();
+  const ModuleView &module = document.module();
   const auto complaint = spirv_tools::validate(module.words(), "spv" + module.version().str());
   return complaint ? complaint->message : "";
 }

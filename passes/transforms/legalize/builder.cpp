@@ -21,7 +21,7 @@ void append(std::vector<Word> &out, Op op, std::initializer_list<Word> head,
 
 } // namespace
 
-Builder::Builder(const Module &module, Patch &patch) : module_(module), patch_(patch) {
+Builder::Builder(const ModuleView &module, Patch &patch) : module_(module), patch_(patch) {
   for (Instruction global : module.globals())
     hasFastMathDefault_ |= global.is(Op::ExecutionModeId) &&
                            global.as<ExecutionMode>(2) == ExecutionMode::FPFastMathDefault;

@@ -6,7 +6,7 @@
 
 namespace spirv_legal {
 
-/// An id with its type, since new instructions are in no Module yet.
+/// An id with its type, since new instructions are in no ModuleView yet.
 struct Value {
   Id id = 0;
   Id type = 0;
@@ -15,7 +15,7 @@ struct Value {
 /// Writes new instructions, and the types, constants and functions that they need.
 class Builder {
 public:
-  Builder(const Module &module, Patch &patch);
+  Builder(const ModuleView &module, Patch &patch);
 
   /// Registers a type as it will stand in the patched module. `words` has the result id at [1].
   /// Returns the id of the first type registered with the same operands.
@@ -67,7 +67,7 @@ private:
   }
   Id define(Id resultType, std::initializer_list<Value> arguments, const Body &body);
 
-  const Module &module_;
+  const ModuleView &module_;
   Patch &patch_;
   std::vector<Word> code_, decorations_, globals_, functions_;
   /// Keyed by opcode and operands.

@@ -70,14 +70,14 @@ bool hasOneType(OpenCLStd function) {
   return function <= Sign && !std::ranges::count(kMixed, function);
 }
 
-bool passesBFloat16(const Module &module, Instruction function) {
+bool passesBFloat16(const ModuleView &module, Instruction function) {
   return std::ranges::any_of(module.definition(function[4]).wordsFrom(2),
                              [&](Id type) { return module.traits(type) & trait::kBFloat16; });
 }
 
 } // namespace
 
-BuiltinImports::BuiltinImports(const Module &module) {
+BuiltinImports::BuiltinImports(const ModuleView &module) {
   for (const auto &[linkage, id, member, value] :
        findDecorated(module, Decoration::LinkageAttributes)) {
     const Instruction function = module.definition(id);
@@ -111,7 +111,8 @@ bool BuiltinImports::declares(Instruction instruction) const {
          ends_.contains(instruction.words().data());
 }
 
-const BuiltinImport *BuiltinImports::usedBy(const Module &module, Instruction instruction) const {
+const BuiltinImport *BuiltinImports::usedBy(const ModuleView &module,
+                                            Instruction instruction) const {
   const BuiltinImport *used = nullptr;
   if (!byId_.empty())
     forEachUsedId(module, instruction, [&](unsigned at) {
@@ -121,7 +122,7 @@ const BuiltinImport *BuiltinImports::usedBy(const Module &module, Instruction in
   return used;
 }
 
-std::vector<Word> BuiltinImports::equivalentOf(const Module &module, Instruction use,
+std::vector<Word> BuiltinImports::equivalentOf(const ModuleView &module, Instruction use,
                                                const BuiltinImport &builtin) const {
   const std::span<const Word> arguments = use.wordsFrom(4);
   if (!use.is(Op::FunctionCall) || !openCLStd_ || !builtin.function ||

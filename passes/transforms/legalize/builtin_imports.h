@@ -19,13 +19,14 @@ class BuiltinImports {
 public:
   BuiltinImports() = default;
   /// Finds those that take or return bfloat16 by value.
-  explicit BuiltinImports(const Module &module);
+  explicit BuiltinImports(const ModuleView &module);
 
   /// Whether the instruction is part of the declaration of one, or names or decorates such a part.
   [[nodiscard]] bool declares(Instruction instruction) const;
-  [[nodiscard]] const BuiltinImport *usedBy(const Module &module, Instruction instruction) const;
+  [[nodiscard]] const BuiltinImport *usedBy(const ModuleView &module,
+                                            Instruction instruction) const;
   /// The OpExtInst that computes what this use does. Empty if there is none.
-  [[nodiscard]] std::vector<Word> equivalentOf(const Module &module, Instruction use,
+  [[nodiscard]] std::vector<Word> equivalentOf(const ModuleView &module, Instruction use,
                                                const BuiltinImport &builtin) const;
 
 private:

@@ -8,7 +8,7 @@ namespace {
 
 constexpr Traits kSixteenBit = trait::kBFloat16 | trait::kInt16;
 
-bool declaresBFloat16(const Module &module, Instruction type) {
+bool declaresBFloat16(const ModuleView &module, Instruction type) {
   return type.is(Op::TypeFloat) && (module.traits(type[1]) & trait::kBFloat16);
 }
 
@@ -19,7 +19,7 @@ bool mayRepeat(Instruction type) { return isAggregate(type) || isPointer(type); 
 
 } // namespace
 
-Erasure::Erasure(const Module &module, Patch &patch, Builder &builder, bool isActive)
+Erasure::Erasure(const ModuleView &module, Patch &patch, Builder &builder, bool isActive)
     : module_(module), patch_(patch), builder_(builder) {
   if (isActive)
     replacements_.resize(module.idCapacity());

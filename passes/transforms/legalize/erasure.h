@@ -16,7 +16,7 @@ inline constexpr std::string_view kSpecConstantReason =
 class Erasure {
 public:
   /// Registers the module's types with the builder. If `isActive` is false they stay as they are.
-  Erasure(const Module &module, Patch &patch, Builder &builder, bool isActive);
+  Erasure(const ModuleView &module, Patch &patch, Builder &builder, bool isActive);
 
   /// The id that stands for a type in the patched module.
   [[nodiscard]] Id mapped(Id id) const {
@@ -33,7 +33,7 @@ private:
   [[nodiscard]] std::string_view obstacleIn(Instruction instruction) const;
   [[nodiscard]] bool describesWhatIsGone(Instruction instruction) const;
 
-  const Module &module_;
+  const ModuleView &module_;
   Patch &patch_;
   Builder &builder_;
   std::vector<Id> replacements_;

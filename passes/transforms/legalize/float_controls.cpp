@@ -18,7 +18,7 @@ bool isRounding(Instruction decoration) {
 
 } // namespace
 
-FloatControls::FloatControls(const Module &module, Patch &patch, Builder &builder)
+FloatControls::FloatControls(const ModuleView &module, Patch &patch, Builder &builder)
     : module_(module), patch_(patch), builder_(builder) {
   bool hasGroups = false;
   for (Instruction global : module.globals()) {

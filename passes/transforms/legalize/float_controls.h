@@ -9,7 +9,7 @@ namespace spirv_legal {
 
 class FloatControls {
 public:
-  FloatControls(const Module &module, Patch &patch, Builder &builder);
+  FloatControls(const ModuleView &module, Patch &patch, Builder &builder);
 
   /// Nothing if a decoration group gives it, since the group's other members still need that.
   [[nodiscard]] std::optional<Rounding> roundingOf(Id result) const;
@@ -23,7 +23,7 @@ public:
   void dropRemaining(Traits type);
 
 private:
-  const Module &module_;
+  const ModuleView &module_;
   Patch &patch_;
   Builder &builder_;
   std::map<Id, std::vector<Instruction>> byTarget_;

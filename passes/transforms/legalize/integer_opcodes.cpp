@@ -57,7 +57,7 @@ bool isReductionOrScan(Op op) {
                                      &grammar::OperandSpec::kind);
 }
 
-bool takesOnlyIntegers(const Module &module, Instruction instruction) {
+bool takesOnlyIntegers(const ModuleView &module, Instruction instruction) {
   const Op op = instruction.op();
   if (instruction.isExtInst())
     return isIntegerCall(module.instructionSet(instruction[3]), instruction);
@@ -67,7 +67,7 @@ bool takesOnlyIntegers(const Module &module, Instruction instruction) {
          instruction.opClass() == OpClass::Bit;
 }
 
-std::vector<Word> floatFormOf(const Module &module, Instruction instruction) {
+std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction) {
   std::vector<Word> words(instruction.words().begin(), instruction.words().end());
   auto hasResultType = [&](Id value) {
     return module.definition(value).resultType() == instruction[1];

@@ -8,9 +8,9 @@ namespace spirv_legal {
 bool isReductionOrScan(Op op);
 
 /// Whether no floating-point type would make the instruction valid.
-bool takesOnlyIntegers(const Module &module, Instruction instruction);
+bool takesOnlyIntegers(const ModuleView &module, Instruction instruction);
 
 /// The instruction that llc picks for the same builtin on float. Empty if there is none.
-std::vector<Word> floatFormOf(const Module &module, Instruction instruction);
+std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction);
 
 } // namespace spirv_legal

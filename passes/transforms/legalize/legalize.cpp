@@ -28,7 +28,7 @@ struct Work {
   auto operator<=>(const Work &) const = default;
 };
 
-std::vector<Work> findWork(const Module &module, const Analysis &analysis,
+std::vector<Work> findWork(const ModuleView &module, const Analysis &analysis,
                            const Environment &environment, bool isErasing) {
   std::vector<Work> work;
   for (const Requirement &requirement : analysis.requirements) {
@@ -49,7 +49,7 @@ std::vector<Work> findWork(const Module &module, const Analysis &analysis,
 }
 
 /// Conversions need only the type, so they are no work until it is erased.
-bool isOnlyLegalWithType(const Module &module, Instruction instruction) {
+bool isOnlyLegalWithType(const ModuleView &module, Instruction instruction) {
   const bool converts =
       instruction.opClass() == OpClass::Conversion && !instruction.is(Op::Bitcast);
   return (converts || instruction.is(Op::BFloat16MulAddQCOM)) &&
@@ -58,7 +58,7 @@ bool isOnlyLegalWithType(const Module &module, Instruction instruction) {
 
 class Legalizer {
 public:
-  Legalizer(const Module &module, const Environment &environment, Storage storage,
+  Legalizer(const ModuleView &module, const Environment &environment, Storage storage,
             Legalization &result)
       : module_(module), isErasing_(storage != Storage::BFloat16), result_(result),
         builder_(module, result.patch), erasure_(module, result.patch, builder_, isErasing_),
@@ -147,7 +147,7 @@ private:
     result_.refusals[entry->second].sources[0].uses.push_back(module_.offsetOf(instruction));
   }
 
-  const Module &module_;
+  const ModuleView &module_;
   bool isErasing_;
   Legalization &result_;
   Builder builder_;
@@ -164,7 +164,7 @@ bool isBFloat16Capability(Capability capability) {
 
 } // namespace
 
-Legalization legalize(const Module &module, const Analysis &analysis, const Target &target) {
+Legalization legalize(const ModuleView &module, const Analysis &analysis, const Target &target) {
   Legalization result{.patch = Patch(module)};
   if (!(module.allTraits() & trait::kBFloat16))
     return result;

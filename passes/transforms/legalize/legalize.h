@@ -2,13 +2,9 @@
 #pragma once
 
 #include "module/patch.h"
-#include "resolve/problem.h"
-#include "resolve/resolution.h"
+#include "transforms/legalize/driver.h"
 
 namespace spirv_legal {
-
-inline constexpr Rule kCannotLegalize{"cannot-legalize",
-                                      "No rewrite of this use of bfloat16 would compute the same"};
 
 struct Legalization {
   /// Empty if the target takes every use. It leaves the declarations alone.
@@ -19,7 +15,7 @@ struct Legalization {
 
 /// Computes in 32-bit floats where it must, and turns the type into an integer if the target lacks
 /// it altogether.
-Legalization legalize(const Module &module, const Analysis &analysis, const Target &target);
+Legalization legalize(const ModuleView &module, const Analysis &analysis, const Target &target);
 
 /// Drops the bfloat16 declarations that the target refuses and, after a rewrite, those left unused.
 Declarations withoutStaleBFloat16(const Subject &subject, const Target &target, bool wasRewritten);

@@ -8,8 +8,8 @@ namespace spirv_legal {
 /// Rewrites one instruction at a time so that it no longer computes in bfloat16.
 class Lowering {
 public:
-  Lowering(const Module &module, Builder &builder, const Erasure &erasure, FloatControls &controls,
-           Storage storage, bool hasInt16)
+  Lowering(const ModuleView &module, Builder &builder, const Erasure &erasure,
+           FloatControls &controls, Storage storage, bool hasInt16)
       : module_(module), builder_(builder), erasure_(erasure), controls_(controls),
         numerics_(builder, storage), isErasing_(storage != Storage::BFloat16), hasInt16_(hasInt16) {
   }
@@ -56,7 +56,7 @@ private:
   std::string_view finishOnBits(Instruction instruction, Op op, std::span<const Word> operands);
   Id bitMask(Instruction instruction, Word mask);
 
-  const Module &module_;
+  const ModuleView &module_;
   Builder &builder_;
   const Erasure &erasure_;
   FloatControls &controls_;
