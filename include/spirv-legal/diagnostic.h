@@ -1,6 +1,7 @@
 // Strings that come from a module are its raw bytes. The functions in report.h make them safe.
 #pragma once
 
+#include "spirv-legal/remedy.h"
 #include "spirv-legal/version.h"
 
 #include <cstdint>
@@ -54,8 +55,11 @@ struct Diagnostic {
   /// The first few uses, in module order.
   std::vector<Use> uses;
   std::size_t useCount = 0;
-  /// Why the target refuses it, and what would mend it.
+  /// For an error, the entry points and the exports that reach its uses.
+  std::vector<std::string> entryPoints, exports;
+  /// Related facts, such as why the target refuses it. They name no option.
   std::vector<std::string> notes;
+  std::vector<Remedy> remedies;
 };
 
 struct RuleInfo {

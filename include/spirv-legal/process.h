@@ -16,12 +16,18 @@ enum class Pass : std::uint8_t {
   Trim,
   /// Rewrites the uses of bfloat16 that the target can't take, then fixes.
   Legalize,
+  /// Removes each entry point and export that has an error on the target, with a warning.
+  DropUnsupported,
 };
 
 struct Options {
   Target target;
-  /// Run in order. The result is checked last.
+  /// Their order here doesn't matter: they run as Legalize, DropUnsupported, Fix, Trim. The result
+  /// is checked last.
   std::vector<Pass> passes;
+  /// Before the passes, keep only these entry points or exports, and what they reach. Empty keeps
+  /// all. An unknown name gives Status::Unreadable.
+  std::vector<std::string> entryPoints;
   /// For assembly that states no version. If unset, llc's text is taken as 1.4 and other assembly
   /// as the latest, but neither as more than `validationEnvironment` takes.
   std::optional<Version> inputVersion;
@@ -46,8 +52,8 @@ struct Result {
   Status status = Status::Legal;
   /// Their places are in the input, whatever the passes did.
   std::vector<Diagnostic> diagnostics;
-  /// The module after the passes, in the form of the input. Empty unless it is legal and there was
-  /// a pass.
+  /// The module after the passes, in the form of the input. Empty unless it is legal, and there was
+  /// a pass or a choice of entry points.
   std::string output;
   /// What the passes declared that the input didn't. Empty unless there is output.
   std::vector<std::string> addedCapabilities, addedExtensions;

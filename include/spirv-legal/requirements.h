@@ -35,6 +35,8 @@ struct EntryPointResources {
   std::optional<unsigned> subGroupSize;
   /// In bytes.
   Quantity workGroupMemory;
+  /// Those of the module's needs that remain if this entry point is kept alone.
+  std::vector<std::string> capabilities, extensions;
 };
 
 struct Requirements {
