@@ -99,8 +99,10 @@ InstructionSet instructionSetNamed(std::string_view importName) {
   for (const SetInfo &set : kSets)
     if (text(set.nameRun) == importName)
       return static_cast<InstructionSet>(&set - kSets);
-  // Later revisions of this set only add instructions.
-  if (importName.starts_with("NonSemantic.Shader.DebugInfo.1"))
+  // Revisions 101 and up only add to this set. Revision 200, of SPIRV-LLVM-Translator, keeps its
+  // instruction numbers but gives a few of them more operands.
+  if (importName.starts_with("NonSemantic.Shader.DebugInfo.1") ||
+      importName == "NonSemantic.Shader.DebugInfo.200")
     return InstructionSet::ShaderDebugInfo;
   return importName.starts_with("NonSemantic.") ? InstructionSet::NonSemantic
                                                 : InstructionSet::Unknown;
