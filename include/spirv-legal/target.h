@@ -42,6 +42,8 @@ enum class Setting : std::uint8_t { Any, On, Off };
 
 /// The limits from one source: a GPU, a family of them, an environment or an extension list.
 struct Profile {
+  enum class Source : std::uint8_t { Device, Environment, ExtensionList };
+
   std::string name;
   /// "intel", "amd" or another lower-case name; may be empty.
   std::string vendor;
@@ -51,8 +53,7 @@ struct Profile {
   std::string api;
   /// From a target ID's triple, if it names one other than the usual.
   std::string os;
-  /// False for an environment or an extension list, which allow what a given device may lack.
-  bool isDevice = true;
+  Source source = Source::Device;
   /// The extensions that an extension list names with '+'.
   std::set<std::string, std::less<>> requested;
 
@@ -68,6 +69,9 @@ struct Profile {
   /// Those of a generic target.
   std::vector<Profile> members;
 
+  /// An environment or an extension list allows what a given device may lack.
+  [[nodiscard]] bool isDevice() const { return source == Source::Device; }
+  [[nodiscard]] bool isExtensionList() const { return source == Source::ExtensionList; }
   /// The canonical target ID.
   [[nodiscard]] std::string id() const;
 };

@@ -12,6 +12,17 @@ std::string whoSays(const Target &target, const Feature &feature, Support suppor
       target, [&](const Profile &profile) { return supportOf(profile, feature) == support; }));
 }
 
+template <typename Feature> bool isRefusedOnlyByList(const Target &target, const Feature &feature) {
+  bool isRefused = false;
+  for (const Profile &profile : target.profiles)
+    if (supportOf(profile, feature) == Support::Unsupported) {
+      if (!profile.isExtensionList())
+        return false;
+      isRefused = true;
+    }
+  return isRefused;
+}
+
 std::string nameOfFeature(Capability capability) { return grammar::nameOf(capability); }
 std::string nameOfFeature(std::string_view extension) { return std::string(extension); }
 
@@ -105,21 +116,30 @@ private:
 } // namespace
 
 std::vector<std::string> explainRefusal(const Declarations &forbidden, const Target &target) {
-  std::map<std::string, std::vector<std::string>> namesByRefuser;
+  struct Refused {
+    std::vector<std::string> names;
+    bool onlyByList = false;
+  };
+  std::map<std::string, Refused> byRefuser;
+  auto add = [&](const auto &feature) {
+    Refused &refused = byRefuser[whoSays(target, feature, Support::Unsupported)];
+    refused.names.push_back(nameOfFeature(feature));
+    refused.onlyByList = isRefusedOnlyByList(target, feature);
+  };
   for (Capability capability : forbidden.capabilities)
-    namesByRefuser[whoSays(target, capability, Support::Unsupported)].push_back(
-        nameOfFeature(capability));
-  for (const std::string &extension : forbidden.extensions)
-    namesByRefuser[whoSays(target, std::string_view(extension), Support::Unsupported)].push_back(
-        extension);
+    add(capability);
+  for (std::string_view extension : forbidden.extensions)
+    add(extension);
 
   std::vector<std::string> notes;
-  notes.reserve(namesByRefuser.size());
-  for (const auto &[who, names] : namesByRefuser)
+  notes.reserve(byRefuser.size());
+  for (const auto &[who, refused] : byRefuser) {
+    const auto &[names, onlyByList] = refused;
     notes.push_back(
-        who == kExtensionListName
+        onlyByList
             ? concat("not allowed by ", who, "; add ", who, "=+", join(names, ",+"))
             : concat(listOf(names), names.size() == 1 ? " is" : " are", " not available on ", who));
+  }
   return notes;
 }
 

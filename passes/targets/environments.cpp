@@ -77,7 +77,7 @@ Version highestVersionIn(std::string_view environment) {
 }
 
 Profile environmentProfile(std::string_view name) {
-  Profile profile{.name = std::string(name), .isDevice = false};
+  Profile profile{.name = std::string(name), .source = Profile::Source::Environment};
   profile.limits[Property::SpirvVersion] = highestVersionIn(name).minor;
   if (!name.starts_with("spv"))
     profile.api = name.substr(0, name.find_first_of("1234"));

@@ -36,7 +36,7 @@ void applyList(Profile &profile, std::string_view list) {
 } // namespace
 
 Profile extensionListProfile(const std::vector<std::string> &lists) {
-  Profile profile{.name = std::string(kExtensionListName), .isDevice = false};
+  Profile profile{.name = "--spirv-ext", .source = Profile::Source::ExtensionList};
   profile.extensions.others = Support::Unsupported;
   for (const std::string &list : lists)
     applyList(profile, list);

@@ -113,8 +113,8 @@ Profile flatten(const Target &target) {
   whole.name = "any";
   // The device names the whole; extension lists and environments only narrow it.
   for (const Profile &profile : target.profiles) {
-    const bool isDevice = !profile.kind.empty() || !profile.members.empty();
-    if (profile.name != kExtensionListName && (isDevice || whole.kind.empty())) {
+    const bool isHardware = !profile.kind.empty() || !profile.members.empty();
+    if (!profile.isExtensionList() && (isHardware || whole.kind.empty())) {
       whole.name = profile.name;
       whole.vendor = profile.vendor;
       whole.kind = profile.kind;

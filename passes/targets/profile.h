@@ -38,7 +38,6 @@ inline constexpr PropertyInfo kProperties[] = {
 inline constexpr std::string_view kSupportNames[] = {"unsupported", "unknown", "experimental",
                                                      "supported"};
 inline constexpr std::string_view kSettingNames[] = {"any", "on", "off"};
-inline constexpr std::string_view kExtensionListName = "--spirv-ext";
 
 inline const PropertyInfo &infoOf(Property property) {
   return kProperties[static_cast<std::size_t>(property)];

@@ -15,7 +15,7 @@ OrderedJson exceptionsIn(const SupportTable<Key> &table, const Name &nameOfKey) 
 }
 
 OrderedJson describe(const Profile &profile) {
-  OrderedJson target{{"name", profile.name == kExtensionListName ? "any" : profile.name}};
+  OrderedJson target{{"name", profile.isExtensionList() ? "any" : profile.name}};
   for (const Profile &member : profile.members)
     target["members"].push_back(member.name);
   for (const auto &[key, value] :
