@@ -44,6 +44,10 @@ std::string renderText(std::span<const NamedResult> results, TextStyle style = {
 std::string renderJson(std::span<const NamedResult> results);
 std::string renderSarif(std::span<const NamedResult> results);
 
+/// Such as "reached from entry points 'a', 'b', 'c' and 5 more", not yet made printable. Empty
+/// unless the diagnostic is an error that an entry point or an export reaches.
+std::string describeReach(const Diagnostic &diagnostic);
+
 std::string renderRequirements(std::span<const NamedResult> results);
 
 /// Starts with a line that holds the canonical ID.

@@ -1,5 +1,6 @@
 // The format that docs/reports.md describes.
 #include "reports/json_stream.h"
+#include "reports/notes.h"
 #include "reports/wording.h"
 
 namespace spirv_legal {
@@ -47,6 +48,8 @@ OrderedJson toJson(const EntryPointResources &entry) {
     json["workGroupSize"].push_back(toJson(size));
   if (entry.subGroupSize)
     json["subGroupSize"] = *entry.subGroupSize;
+  json["capabilities"] = entry.capabilities;
+  json["extensions"] = entry.extensions;
   return json;
 }
 
@@ -93,7 +96,10 @@ private:
       out_.add("version", diagnostic.version->str());
     out_.add("fixable", diagnostic.fixable);
     out_.add("legalizable", diagnostic.legalizable);
-    out_.add("notes", diagnostic.notes);
+    out_.add("notes", notesAndRemedies(diagnostic));
+    out_.add("remedies", remediesAsJson(diagnostic));
+    out_.add("entryPoints", diagnostic.entryPoints);
+    out_.add("exports", diagnostic.exports);
     out_.add("useCount", diagnostic.useCount);
     writeArray("uses", diagnostic.uses);
     out_.close();

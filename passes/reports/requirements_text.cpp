@@ -42,8 +42,13 @@ std::vector<std::string> linesFor(std::string_view input, const Requirements &re
                          cause ? ": " + cause->subject : ""));
   if (cause)
     addUse(*cause);
-  for (const EntryPointResources &entry : requirements.entryPoints)
+  for (const EntryPointResources &entry : requirements.entryPoints) {
     lines.push_back(describe(entry));
+    if (!entry.capabilities.empty())
+      lines.push_back("    needs capabilities: " + join(entry.capabilities));
+    if (!entry.extensions.empty())
+      lines.push_back("    needs extensions: " + join(entry.extensions));
+  }
   return lines;
 }
 

@@ -1,4 +1,5 @@
 #include "reports/json_stream.h"
+#include "reports/notes.h"
 #include "reports/wording.h"
 
 #include <cctype>
@@ -80,7 +81,7 @@ public:
 private:
   void write(std::string_view input, const Diagnostic &diagnostic) {
     std::string text = diagnostic.message;
-    for (const std::string &note : diagnostic.notes)
+    for (const std::string &note : notesToShow(diagnostic))
       text += "; " + note;
     out_.openObject();
     out_.add("ruleId", diagnostic.rule);
@@ -99,6 +100,11 @@ private:
       }
       out_.close();
     }
+    out_.openObject("properties");
+    out_.add("remedies", remediesAsJson(diagnostic));
+    out_.add("entryPoints", diagnostic.entryPoints);
+    out_.add("exports", diagnostic.exports);
+    out_.close();
     out_.close();
   }
 

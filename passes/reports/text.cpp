@@ -1,11 +1,22 @@
 // Diagnostics in clang's style.
 #include "reports/buffered_sink.h"
+#include "reports/notes.h"
 #include "reports/wording.h"
 
 #include <array>
 
 namespace spirv_legal {
 namespace {
+
+/// The instruction, with a comment that holds what placeOf() leaves out.
+std::string excerptOf(std::string_view input, const Use &use) {
+  std::vector<std::string> remarks;
+  if (use.source)
+    remarks.push_back(placeInInput(input, use));
+  if (use.line && !use.function.empty())
+    remarks.push_back("function " + quote(use.function));
+  return concat(use.instruction, remarks.empty() ? "" : " ; ", join(remarks));
+}
 
 class TextReport final : public Report {
 public:
@@ -42,16 +53,12 @@ private:
       if (&use != diagnostic.uses.data())
         line(placeOf(input, use), Severity::Note, "also here");
       if (!use.instruction.empty())
-        out_.write(
-            concat("    ",
-                   printable(use.source ? concat(use.instruction, " ; ", placeInInput(input, use))
-                                        : use.instruction),
-                   "\n"));
+        out_.write(concat("    ", printable(excerptOf(input, use)), "\n"));
     }
     if (diagnostic.useCount > diagnostic.uses.size())
       line(input, Severity::Note,
            concat("and ", counted(diagnostic.useCount - diagnostic.uses.size(), "more use")));
-    for (const std::string &note : diagnostic.notes)
+    for (const std::string &note : notesToShow(diagnostic))
       line(input, Severity::Note, note);
   }
 

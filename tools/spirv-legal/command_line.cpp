@@ -22,16 +22,18 @@ struct Arguments {
 };
 
 void declarePasses(CLI::App &app, Command &command) {
-  app.option_defaults()->group("Passes, run in the order given");
+  app.option_defaults()->group("Passes, which run in this order however they are given");
   auto pass = [&](const char *name, Pass which, const char *help) {
     app.add_flag_callback(
            name, [&command, which] { command.options.passes.push_back(which); }, help)
         ->trigger_on_parse();
   };
-  pass("--fix", Pass::Fix, "Add the missing declarations that the target allows");
-  pass("--trim", Pass::Trim, "Remove declarations that are provably unused");
   pass("--legalize", Pass::Legalize,
        "Rewrite the bfloat16 uses that the target can't take, then fix");
+  pass("--drop-unsupported", Pass::DropUnsupported,
+       "Remove each entry point and export that has an error on the target");
+  pass("--fix", Pass::Fix, "Add the missing declarations that the target allows");
+  pass("--trim", Pass::Trim, "Remove declarations that are provably unused");
 }
 
 void declareTargets(CLI::App &app, Command &command, Arguments &arguments) {
@@ -97,8 +99,11 @@ void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
   CLI::Option *output =
       app.add_option("-o,--output", command.output, "Write the module here; - is standard output")
           ->type_name("FILE");
-  app.add_flag("--in-place", command.inPlace, "Replace each input that a pass changes")
-      ->excludes(output);
+  app.add_flag("--in-place", command.inPlace, "Replace each input that changes")->excludes(output);
+  app.add_option("--entry-point", command.options.entryPoints,
+                 "Keep only this entry point or export, and what it reaches; repeatable")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   app.add_option("--input-version", arguments.inputVersion,
                  "The version of assembly that states none (default: 1.4 for llc's text, else 1.6; "
                  "at most that of --target-env)")
@@ -211,7 +216,8 @@ void checkCombination(const Command &command, const Arguments &arguments) {
   refuseIf(command.format == Format::Sarif && command.options.reportRequirements,
            "--print-requirements is available as text or json");
   refuseIf(hasPass && !writes, "a pass needs somewhere to write: give -o FILE, -o - or --in-place");
-  refuseIf(command.inPlace && !hasPass, "--in-place needs --fix, --trim or --legalize");
+  refuseIf(command.inPlace && !command.changesModules(),
+           "--in-place needs --fix, --trim, --legalize, --drop-unsupported or --entry-point");
   refuseIf(prints && isStandardOutput(command.output),
            "the module and the report can't both go to standard output");
   refuseIf(command.inPlace && std::ranges::count(command.inputs, "-"),

@@ -20,6 +20,10 @@ struct Command {
   TextStyle style;
   /// 0 for one on each core.
   unsigned jobs = 0;
+
+  [[nodiscard]] bool changesModules() const {
+    return !options.passes.empty() || !options.entryPoints.empty();
+  }
 };
 
 /// Nothing once it has printed the help or the version. Throws Error on bad usage.

@@ -26,11 +26,11 @@ Result processFile(const Command &command, const std::string &path) {
       throw Error("--in-place replaces only regular files, not pipes, devices or descriptors");
     const InputFile input(path);
     auto write = [&](Pieces pieces) {
-      if (!command.inPlace || !spell(pieces, input.bytes()))
+      if (command.inPlace ? !spell(pieces, input.bytes()) : !command.output.empty())
         writeFile(command.inPlace ? path : command.output, pieces, path);
     };
     Result result = process(input.bytes(), command.options, write);
-    if (result.status == Status::Legal && command.options.passes.empty() && !command.output.empty())
+    if (result.status == Status::Legal && !command.changesModules() && !command.output.empty())
       write({{input.bytes()}});
     return result;
   } catch (const Error &error) {
