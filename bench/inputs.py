@@ -96,6 +96,39 @@ def write_shaders(folder: Path) -> None:
             )
 
 
+def shared_call_graph(count: int) -> bytes:
+    """Each of `count` kernels calls the top of one chain of as many functions.
+
+    The chain ends in a work-group variable, and every second kernel also uses double.
+    """
+    lines = ["; Version: 1.2"]
+    lines += [f"OpCapability {name}" for name in ["Addresses", "Kernel", "Float64"]]
+    lines.append("OpMemoryModel Physical64 OpenCL")
+    lines += [f'OpEntryPoint Kernel %k{i} "k{i}"' for i in range(count)]
+    lines += [
+        "%void = OpTypeVoid",
+        "%fn = OpTypeFunction %void",
+        "%u32 = OpTypeInt 32 0",
+        "%f64 = OpTypeFloat 64",
+        "%one = OpConstant %f64 1",
+        "%pointer = OpTypePointer Workgroup %u32",
+        "%shared = OpVariable %pointer Workgroup",
+    ]
+
+    def function(name: str, *body: str) -> None:
+        lines.extend([f"%{name} = OpFunction %void None %fn", f"%{name}_entry = OpLabel", *body])
+        lines.extend(["OpReturn", "OpFunctionEnd"])
+
+    function("f0", "%loaded = OpLoad %u32 %shared")
+    function("wide", "%sum = OpFAdd %f64 %one %one")
+    for i in range(1, count):
+        function(f"f{i}", f"%f{i}_call = OpFunctionCall %void %f{i - 1}")
+    for i in range(count):
+        callees = [f"f{count - 1}", "wide"] if i % 2 else [f"f{count - 1}"]
+        function(f"k{i}", *(f"%k{i}_{name} = OpFunctionCall %void %{name}" for name in callees))
+    return assemble("\n".join(lines))
+
+
 def many_diagnostics(count: int) -> bytes:
     """Each unknown capability draws a warning of its own."""
     words = [0x07230203, 0x10000, 0, 1, 0]

@@ -21,27 +21,27 @@ SECONDS_PER_ROW = 6
 QUIET = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
 
 
-def time_once(command: Command) -> float:
+def time_once(command: Command, exit_status: int) -> float:
     program = shutil.which(command[0]) or command[0]
     start = time.perf_counter()
     _, status = os.waitpid(
         os.posix_spawn(program, tuple(command), os.environ, file_actions=QUIET), 0
     )
     elapsed = time.perf_counter() - start
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) != exit_status:
         raise RuntimeError(f"failed: {' '.join(map(str, command))}")
     return elapsed
 
 
-def race(*commands: Command) -> list[float]:
+def race(*commands: Command, exit_status: int = 0) -> list[float]:
     """A quick command runs several times a turn, and the first turn only warms the caches."""
-    warm = [time_once(command) for command in commands]
+    warm = [time_once(command, exit_status) for command in commands]
     samples: list[list[float]] = [[] for _ in commands]
     deadline = time.monotonic() + SECONDS_PER_ROW
     while min(map(len, samples)) < 3 or time.monotonic() < deadline:
         for command, seconds, times in zip(commands, warm, samples, strict=True):
             repeats = min(10, max(1, int(max(warm) / seconds / 4)))
-            times += [time_once(command) for _ in range(repeats)]
+            times += [time_once(command, exit_status) for _ in range(repeats)]
     return [statistics.median(times) for times in samples]
 
 
@@ -68,8 +68,8 @@ faster = partial(compare, inverted=True)
 slower = partial(compare, inverted=False)
 
 
-def linear(work: str, small: Command, large: Command) -> None:
-    once, tenfold = race(small, large)
+def linear(work: str, small: Command, large: Command, exit_status: int = 0) -> None:
+    once, tenfold = race(small, large, exit_status=exit_status)
     row(
         work,
         milliseconds(tenfold),
@@ -175,6 +175,21 @@ def bench_small(space: Workspace) -> None:
     )
 
 
+def bench_entry_points(space: Workspace) -> None:
+    few = space.file("kernels-3000.spv", lambda: inputs.shared_call_graph(3_000))
+    many = space.file("kernels-30000.spv", lambda: inputs.shared_call_graph(30_000))
+    rows: list[tuple[str, Command, int]] = [
+        ("Check with errors", ["--target=dg2"], 1),
+        ("Check with errors as JSON", ["--target=dg2", "--format=json"], 1),
+        ("`--print-requirements`", ["--print-requirements"], 0),
+        ("`--entry-point`", ["--entry-point=k0", "-o", space.out], 0),
+        ("`--drop-unsupported`", ["--target=dg2", "--drop-unsupported", "-o", space.out], 0),
+    ]
+    for work, options, exit_status in rows:
+        command: Command = ["spirv-legal", *options]
+        linear(f"{work}, 30,000 entry points", [*command, few], [*command, many], exit_status)
+
+
 def bench_legalize(space: Workspace) -> None:
     module = space.file("softmax.spv", lambda: inputs.bfloat16_module(2_500_000))
     tenfold = space.file("softmax-10.spv", lambda: inputs.bfloat16_module(25_000_000))
@@ -215,12 +230,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--libclc", type=Path, default=Path("/usr/lib/clc/spirv64-mesa3d-.spv"))
-    parser.add_argument("--only", nargs="+", choices=["libclc", "small", "legalize", "plugin"])
+    parser.add_argument(
+        "--only", nargs="+", choices=["libclc", "small", "entry-points", "legalize", "plugin"]
+    )
     args = parser.parse_args()
     space = Workspace(args.build / "bench/inputs")
     groups: dict[str, Callable[[], None]] = {
         "libclc": lambda: bench_libclc(space, args.libclc),
         "small": lambda: bench_small(space),
+        "entry-points": lambda: bench_entry_points(space),
         "legalize": lambda: bench_legalize(space),
         "plugin": lambda: bench_plugin(space, args.build / "lib/SPIRVLegal.so"),
     }
