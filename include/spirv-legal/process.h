@@ -1,4 +1,5 @@
-// Checks and rewrites a module. Safe to call from many threads at once.
+// Checks and rewrites a module in one call; module.h is for asking many times. Safe to call from
+// many threads at once.
 #pragma once
 
 #include "spirv-legal/requirements.h"
@@ -36,7 +37,8 @@ struct Options {
   std::set<std::string, std::less<>> disabledWarnings;
   /// How many of its uses a diagnostic describes.
   std::size_t maxUses = 4;
-  /// When a type or another global is at fault, also list its first use in each function.
+  /// An error about a type or another global lists the instructions that use it. With this, every
+  /// diagnostic does, but only one instruction in each function.
   bool traceGlobalsToFunctions = false;
   bool reportRequirements = false;
   /// Run SPIRV-Tools' validator on a module that passes the check.

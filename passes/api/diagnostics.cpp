@@ -1,6 +1,5 @@
 #include "api/diagnostics.h"
 
-#include "module/dependents.h"
 #include "reports/locate.h"
 
 #include <utility>
@@ -10,39 +9,43 @@ namespace {
 
 struct SourcedUse {
   Offset offset;
+  int rank;
   const std::string *subject;
 };
 
-std::vector<SourcedUse> usesOf(const ModuleView &module, const Problem &problem,
-                               bool traceGlobals) {
+/// In module order, each with its lowest rank.
+std::vector<SourcedUse> usesOf(const Problem &problem) {
   std::vector<SourcedUse> uses;
-  auto merge = [&](std::span<const Offset> offsets, const std::string &subject) {
-    const auto sorted = std::ssize(uses);
-    for (Offset offset : offsets)
-      uses.push_back({offset, &subject});
-    std::ranges::inplace_merge(uses, uses.begin() + sorted, {}, &SourcedUse::offset);
-  };
-  for (const Problem::Source &source : problem.sources) {
-    merge(source.uses, source.subject);
-    if (traceGlobals)
-      merge(firstDependentsInFunctions(module, source.uses), source.subject);
-  }
+  for (const Problem::Source &source : problem.sources)
+    for (Offset offset : source.uses)
+      uses.push_back({offset, source.rank, &source.subject});
+  std::ranges::stable_sort(uses, {},
+                           [](const SourcedUse &use) { return std::pair(use.offset, use.rank); });
   uses.erase(std::ranges::unique(uses, {}, &SourcedUse::offset).begin(), uses.end());
   return uses;
+}
+
+void keepMostTelling(std::vector<SourcedUse> &uses, std::size_t count) {
+  if (uses.size() <= count)
+    return;
+  std::ranges::stable_sort(uses.begin() + 1, uses.end(), {}, &SourcedUse::rank);
+  uses.resize(count);
+  uses.shrink_to_fit();
+  std::ranges::sort(uses, {}, &SourcedUse::offset);
 }
 
 } // namespace
 
 std::vector<Diagnostic> describeProblems(const Document &input, Problems problems,
-                                         const Options &options) {
+                                         std::size_t maxUses) {
   std::vector<std::vector<SourcedUse>> shown;
   std::vector<Offset> offsets;
   std::multimap<Offset, std::size_t> order;
   for (Problem &problem : problems) {
-    std::vector<SourcedUse> uses = usesOf(input.module(), problem, options.traceGlobalsToFunctions);
+    std::vector<SourcedUse> uses = usesOf(problem);
     order.emplace(uses.empty() ? 0 : uses.front().offset, shown.size());
     problem.diagnostic.useCount = uses.size();
-    uses.resize(std::min(uses.size(), options.maxUses));
+    keepMostTelling(uses, maxUses);
     for (const SourcedUse &use : uses)
       offsets.push_back(use.offset);
     shown.push_back(std::move(uses));

@@ -1,8 +1,10 @@
 #include "api/explain.h"
 
+#include "module/reference_graph.h"
 #include "module/resources.h"
 #include "reports/locate.h"
 #include "resolve/declaration_rules.h"
+#include "resolve/met.h"
 #include "resolve/usage.h"
 #include "transforms/trim.h"
 
@@ -24,10 +26,7 @@ std::optional<Requirement> versionSetter(const Subject &subject, const Usage &us
   std::optional<Requirement> highest;
   auto consider = [&](const Requirement &requirement, const Requirement &cause) {
     const bool hasAnotherWay =
-        std::ranges::any_of(requirement.extensions,
-                            [&](auto name) { return usage.extensions.contains(name); }) ||
-        std::ranges::any_of(requirement.capabilities,
-                            [&](auto one) { return usage.capabilities.contains(one); });
+        isMet(requirement, Version{}, [&](auto feature) { return usage.has(feature); });
     if (!requirement.version || hasAnotherWay ||
         (highest && highest->version >= requirement.version))
       return;
@@ -64,19 +63,22 @@ std::vector<Use> firstUses(const Draft &draft, std::span<const Requirement *cons
   return uses;
 }
 
-} // namespace
+constexpr Rule kDeclared{"declared", ""};
 
-Requirements explainRequirements(const Draft &draft, const Options &options) {
-  const Subject subject = draft.subject();
+struct Needs {
+  /// The declarations after a fix and a trim.
+  Declarations kept;
+  Usage usage;
+};
+
+Needs needsOf(const Subject &subject, const Options &options) {
   const Declarations complete = completed(subject, options);
   const Subject fixed{subject.module, subject.analysis, complete};
-  const Declarations kept = trim(fixed, options.target);
-  const Declarations unused = subject.declared.without(kept);
+  Declarations kept = trim(fixed, options.target);
 
   // What must stay is needed too, even if no rule can say why.
   Usage usage = findUsage({subject.module, subject.analysis, kept}, options.target, true);
   const DeclarationPlaces places(subject.module);
-  constexpr Rule kDeclared{"declared", ""};
   const Requirement unexplained{.rule = &kDeclared, .subject = "uses that no rule sees"};
   for (Capability capability : kept.capabilities)
     if (auto [entry, isNew] = usage.capabilities.try_emplace(capability, unexplained); isNew)
@@ -85,11 +87,68 @@ Requirements explainRequirements(const Draft &draft, const Options &options) {
   for (const std::string &extension : kept.extensions)
     if (auto [entry, isNew] = usage.extensions.try_emplace(extension, unexplained); isNew)
       entry->second.uses = places.of(extension);
+  return {std::move(kept), std::move(usage)};
+}
 
+/// For each entry point, which of the requirements it reaches.
+std::vector<std::vector<bool>> requirementsReached(const Subject &subject) {
+  const ReferenceGraph &graph = subject.module.references();
+  const std::vector<Requirement> &requirements = subject.analysis.requirements;
+  std::vector reached(subject.module.entryPoints().size(), std::vector<bool>(requirements.size()));
+  for (std::size_t i = 0; i < requirements.size(); ++i) {
+    const std::vector<Offset> &uses = requirements[i].uses;
+    if (std::ranges::any_of(uses, [&](Offset use) { return graph.isModuleWide(use); }))
+      for (std::vector<bool> &ofEntryPoint : reached)
+        ofEntryPoint[i] = true;
+    else
+      for (ReferenceGraph::RootIndex root : graph.rootsReaching(uses))
+        if (root < reached.size())
+          reached[root][i] = true;
+  }
+  return reached;
+}
+
+/// Entry points that reach the same requirements have the same needs, so each set is worked out
+/// once.
+void addNeeds(std::vector<EntryPointResources> &entryPoints, const Subject &subject,
+              const Options &options) {
+  if (entryPoints.empty())
+    return;
+  std::vector<Requirement> summaries;
+  for (const Requirement &requirement : subject.analysis.requirements)
+    summaries.push_back(withFirstUseOnly(requirement));
+  std::unordered_map<std::vector<bool>, const EntryPointResources *> firstWith;
+  for (auto entry = entryPoints.begin();
+       const std::vector<bool> &reached : requirementsReached(subject)) {
+    EntryPointResources &entryPoint = *entry++;
+    if (auto [first, isNew] = firstWith.emplace(reached, &entryPoint); !isNew) {
+      entryPoint.capabilities = first->second->capabilities;
+      entryPoint.extensions = first->second->extensions;
+      continue;
+    }
+    Analysis alone{.kind = subject.analysis.kind, .isComplete = subject.analysis.isComplete};
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      if (reached[i])
+        alone.requirements.push_back(summaries[i]);
+    const Usage usage = needsOf({subject.module, alone, subject.declared}, options).usage;
+    for (const auto &[capability, cause] : usage.capabilities)
+      entryPoint.capabilities.push_back(grammar::nameOf(capability));
+    for (const auto &[extension, cause] : usage.extensions)
+      entryPoint.extensions.push_back(extension);
+  }
+}
+
+} // namespace
+
+Requirements explainRequirements(const Draft &draft, const Options &options) {
+  const Subject subject = draft.subject();
+  const auto [kept, usage] = needsOf(subject, options);
+  const Declarations unused = subject.declared.without(kept);
   Requirements report{.version = subject.module.version(),
                       .unusedCapabilities = unused.capabilityNames(),
                       .unusedExtensions = {unused.extensions.begin(), unused.extensions.end()},
                       .entryPoints = measureEntryPoints(subject.module)};
+  addNeeds(report.entryPoints, subject, options);
   std::vector<const Requirement *> causes;
   const CapabilitySet declared = grammar::withImplied(subject.declared.capabilities);
   for (const auto &[capability, cause] : usage.capabilities) {

@@ -1,31 +1,81 @@
 #include "api/pipeline.h"
 
+#include "api/entry_points.h"
 #include "resolve/check.h"
 #include "transforms/legalize/driver.h"
 #include "transforms/trim.h"
 
 namespace spirv_legal {
+namespace {
 
-Problems runPasses(Draft &draft, const Options &options) {
-  Problems problems;
-  auto append = [&](Problems more) {
-    std::ranges::move(draft.inInput(std::move(more)), std::back_inserter(problems));
-  };
-  for (Pass pass : options.passes) {
-    if (pass == Pass::Trim) {
-      draft.declare(trim(draft.subject(), options.target));
-      continue;
+Problems fix(Draft &draft, const Options &options) {
+  const Resolution resolution =
+      resolve(draft.subject(), options.target, options.disabledWarnings, options.warningsAreErrors);
+  Problems notes = noteAdditionsForWarnings(resolution, options.target);
+  Declarations declared = draft.declared();
+  declared.add(resolution.additions);
+  draft.declare(std::move(declared));
+  return notes;
+}
+
+/// Each round starts from the input, so that what is left is rewritten as if it had been alone.
+PassOutcome dropUnsupported(RootSelection roots, PassOutcome outcome, const Options &options) {
+  Problems drops;
+  for (bool isSwept = false; hasErrors(outcome.problems); isSwept = true) {
+    Problems dropped = roots.dropThoseWithErrors(outcome.draft, outcome.problems);
+    if (dropped.empty() && isSwept)
+      break;
+    if (!dropped.empty() && roots.empty()) {
+      outcome.problems.emplace_back(
+          Severity::Error, kNothingLeft,
+          "every entry point and export has an error, so nothing is left");
+      return outcome;
     }
-    if (pass == Pass::Legalize)
-      append(legalize(draft, options.target).refusals);
-    const Resolution resolution = resolve(draft.subject(), options.target, options.disabledWarnings,
-                                          options.warningsAreErrors);
-    Declarations declared = draft.declared();
-    declared.add(resolution.additions);
-    append(noteAdditionsForWarnings(resolution, options.target));
-    draft.declare(std::move(declared));
+    std::ranges::move(dropped, std::back_inserter(drops));
+    outcome.draft = roots.kept(options.target, true);
+    outcome.problems = rewriteAndCheck(outcome.draft, options);
   }
+  applyWarningOptions(drops, options);
+  outcome.drops = std::move(drops);
+  return outcome;
+}
+
+} // namespace
+
+Problems rewriteAndCheck(Draft &draft, const Options &options) {
+  Problems ofPasses;
+  if (hasPass(options, Pass::Legalize))
+    ofPasses = legalize(draft, options.target).refusals;
+  if (hasPass(options, Pass::Legalize) || hasPass(options, Pass::Fix))
+    std::ranges::move(fix(draft, options), std::back_inserter(ofPasses));
+  // After the fix, so that a declaration which the target refuses goes once another serves.
+  if (hasPass(options, Pass::Trim))
+    draft.declare(trim(draft.subject(), options.target));
+  Problems problems =
+      check(draft.subject(), options.target, options.disabledWarnings, options.warningsAreErrors);
+  problems.insert(problems.begin(), std::move_iterator(ofPasses.begin()),
+                  std::move_iterator(ofPasses.end()));
+  applyWarningOptions(problems, options);
   return problems;
+}
+
+PassOutcome runPasses(const AnalyzedModule &input, const Options &options) {
+  PassOutcome outcome{options.entryPoints.empty()
+                          ? Draft(input)
+                          : RootSelection(input, options.entryPoints).kept(options.target, false)};
+  outcome.problems = rewriteAndCheck(outcome.draft, options);
+  if (hasPass(options, Pass::DropUnsupported) && hasErrors(outcome.problems))
+    return dropUnsupported(RootSelection(input, options.entryPoints), std::move(outcome), options);
+  return outcome;
+}
+
+void applyWarningOptions(Problems &problems, const Options &options) {
+  std::erase_if(problems, [&](const Problem &problem) {
+    return !problem.isError() && options.disabledWarnings.contains(problem.rule->name);
+  });
+  for (Problem &problem : problems)
+    if (options.warningsAreErrors && problem.diagnostic.severity == Severity::Warning)
+      problem.diagnostic.severity = Severity::Error;
 }
 
 } // namespace spirv_legal

@@ -1,4 +1,4 @@
-// Runs the passes on a draft.
+// Runs the passes, in the one order in which each can do most, and checks their result.
 #pragma once
 
 #include "spirv-legal/process.h"
@@ -6,7 +6,21 @@
 
 namespace spirv_legal {
 
-/// Returns the passes' notes and refusals, with their places in the input.
-Problems runPasses(Draft &draft, const Options &options);
+struct PassOutcome {
+  Draft draft;
+  /// The passes' notes and refusals, and the check's problems, with their places in the draft.
+  Problems problems;
+  /// About what was dropped, with their places in the input.
+  Problems drops;
+};
+
+PassOutcome runPasses(const AnalyzedModule &input, const Options &options);
+/// Legalizes, fixes and trims as the options say, and checks the result.
+Problems rewriteAndCheck(Draft &draft, const Options &options);
+
+void applyWarningOptions(Problems &problems, const Options &options);
+inline bool hasPass(const Options &options, Pass pass) {
+  return std::ranges::count(options.passes, pass) > 0;
+}
 
 } // namespace spirv_legal

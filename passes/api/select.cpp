@@ -2,6 +2,7 @@
 
 #include "api/pipeline.h"
 #include "resolve/usage.h"
+#include "spirv-legal/module.h"
 #include "support/text.h"
 #include "targets/selector.h"
 #include "targets/target_id.h"
@@ -120,7 +121,8 @@ private:
 
   /// Returns why the module is illegal, or nothing.
   std::string judgeModule(const Candidate &candidate, Contender &contender) const {
-    const Result result = process(candidate.module, options_);
+    const Module module = Module::borrowing(candidate.module, readOptionsOf(options_));
+    const Result result = module.process(options_);
     for (const Diagnostic &diagnostic : result.diagnostics) {
       if (result.status == Status::Unreadable)
         fail(diagnostic.message);
@@ -130,8 +132,7 @@ private:
     }
 
     // Only what it really uses counts, so that spare declarations win nothing.
-    const AnalyzedModule document(candidate.module, options_.inputVersion);
-    const Draft draft(document);
+    const Draft draft(analyzedOf(module));
     const Subject subject = draft.subject();
     Usage usage = findUsage(subject, options_.target, true);
     CapabilitySet used;

@@ -5,6 +5,7 @@
 #include "module/operands.h"
 #include "module/types.h"
 #include "support/text.h"
+#include "transforms/legalize/driver.h"
 
 namespace spirv_legal {
 namespace {
@@ -25,10 +26,13 @@ std::vector<Offset> usesThatMixFloatTypes(const Subject &subject) {
       bool hasOtherFloat = false;
       forEachUsedId(module, use, [&](unsigned at) {
         const Instruction type =
-            scalarOf(module, at == 1 ? module.definition(use[1]) : module.typeOf(use[at]));
-        hasOtherFloat |= type.is(Op::TypeFloat) && !(module.traits(type[1]) & trait::kBFloat16);
+            scalarOf(module, at == op::ExtInst::kResultTypeAt ? module.definition(use.resultType())
+                                                              : module.typeOf(use[at]));
+        hasOtherFloat |=
+            type.is(Op::TypeFloat) && !(module.traits(type.result()) & trait::kBFloat16);
       });
-      if (hasOtherFloat && (!use.isExtInst() || use.as<OpenCLStd>(4) != OpenCLStd::Printf))
+      if (hasOtherFloat &&
+          (!use.isExtInst() || op::ExtInst{use}.instruction() != toWord(OpenCLStd::Printf)))
         mixed.push_back(offset);
     }
   }
@@ -81,7 +85,7 @@ std::optional<Problem> validate(const Draft &draft, const std::string &environme
   if (std::vector<Offset> mixed = usesThatMixFloatTypes(draft.subject()); !mixed.empty())
     return Problem(Severity::Error, kInvalid,
                    "this instruction mixes bfloat16 with another floating-point type",
-                   draft.origins(std::move(mixed)));
+                   std::move(mixed));
   const std::vector<Word> words = draft.words();
   const AnalyzedModule copy(bytesOf(words), std::nullopt);
   const Profile validator =
@@ -91,11 +95,11 @@ std::optional<Problem> validate(const Draft &draft, const std::string &environme
   RuleNames everyRule;
   for (const RuleInfo &rule : allRules())
     everyRule.emplace(rule.name);
-  for (const Problem &problem : runPasses(
-           widened,
-           {.target = {{validator}}, .passes = {Pass::Legalize}, .disabledWarnings = everyRule}))
-    if (problem.diagnostic.severity == Severity::Error)
-      return skipped(problem.diagnostic.message);
+  if (const Problems refusals = legalize(widened, {{validator}}).refusals; !refusals.empty())
+    return skipped(refusals.front().diagnostic.message);
+  Declarations declared = widened.declared();
+  declared.add(resolve(widened.subject(), {{validator}}, everyRule).additions);
+  widened.declare(std::move(declared));
 
   const auto [complaint, failure] =
       runValidator(widened.words(),

@@ -37,19 +37,6 @@ std::string predicateFor(const Finding &finding, Version moduleVersion) {
   return "require " + finding.wanted.describe();
 }
 
-std::vector<std::string> notesFor(const Finding &finding, const Target &target) {
-  if (finding.changesKind)
-    return {"that takes more than a declaration, so --fix doesn't add it"};
-  if (!finding.isMendable)
-    return explainRefusal(finding.forbidden, target);
-  std::vector<std::string> lines;
-  for (const std::string &name : finding.wanted.capabilityNames())
-    lines.push_back("OpCapability " + name);
-  for (const std::string &name : finding.wanted.extensions)
-    lines.push_back(concat("OpExtension \"", name, "\""));
-  return {concat(finding.isLeftByFix ? "--fix -Werror adds " : "--fix adds ", listOf(lines))};
-}
-
 Problem problemFor(const Finding &finding, const Target &target, Version moduleVersion) {
   const Requirement &requirement = *finding.requirement;
   Problem problem(
@@ -63,7 +50,13 @@ Problem problemFor(const Finding &finding, const Target &target, Version moduleV
                                         finding.forbidden.extensions.end());
   diagnostic.version = finding.version;
   diagnostic.fixable = finding.isMendable && !finding.isLeftByFix;
-  diagnostic.notes = notesFor(finding, target);
+  if (finding.changesKind)
+    diagnostic.notes = {"that takes more than a declaration, so a fix doesn't add it"};
+  else if (finding.isMendable)
+    diagnostic.remedies = {remedy::AddDeclarations{diagnostic.capabilities, diagnostic.extensions,
+                                                   finding.isLeftByFix}};
+  else
+    explainRefusal(finding.forbidden, target, diagnostic);
   return problem;
 }
 

@@ -18,11 +18,12 @@ public:
   [[nodiscard]] std::size_t countOptions(const Requirement &requirement) const;
   /// The capability, the best extension for it if it needs one, and their prerequisites.
   [[nodiscard]] Declarations withExtension(Capability capability) const;
+  /// Whether it could be declared.
+  [[nodiscard]] bool isViable(Capability capability) const;
+  [[nodiscard]] bool isViable(std::string_view extension) const;
 
 private:
   [[nodiscard]] Declarations withPrerequisites(Declarations chosen) const;
-  [[nodiscard]] bool isViable(Capability capability) const;
-  [[nodiscard]] bool isViable(std::string_view extension) const;
   [[nodiscard]] std::optional<Capability> chooseCapability(const Requirement &requirement) const;
   [[nodiscard]] std::optional<std::string_view>
   chooseExtension(const std::vector<std::string_view> &extensions) const;

@@ -16,9 +16,9 @@ template <typename Key> std::vector<Offset> placeIn(const std::map<Key, Offset> 
 DeclarationPlaces::DeclarationPlaces(const ModuleView &module) {
   for (Instruction declaration : module.declaringInstructions())
     if (declaration.is(Op::Capability))
-      capabilities_.emplace(declaration.as<Capability>(1), module.offsetOf(declaration));
+      capabilities_.emplace(op::Capability{declaration}.capability(), module.offsetOf(declaration));
     else if (declaration.is(Op::Extension))
-      extensions_.emplace(declaration.string(1), module.offsetOf(declaration));
+      extensions_.emplace(op::Extension{declaration}.name(), module.offsetOf(declaration));
 }
 
 std::vector<Offset> DeclarationPlaces::of(Capability capability) const {

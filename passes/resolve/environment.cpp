@@ -19,7 +19,8 @@ bool hasMandatoryInstruction(const ModuleView &module, Capability capability) {
 
 Environment::Environment(const ModuleView &module, ModuleKind kind, const Target &target)
     : module_(&module), target_(&target), version_(module.version()), kind_(kind),
-      hasVulkanMemoryModel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::Vulkan) {}
+      hasVulkanMemoryModel_(op::MemoryModel{module.memoryModel()}.memoryModel() ==
+                            MemoryModel::Vulkan) {}
 
 Environment Environment::unrestricted() const {
   static const Target kEverything;

@@ -76,7 +76,7 @@ private:
   bool isExplicitSimd(const EntryPointResources &entry) {
     if (!explicitSimd_)
       explicitSimd_ = idsDecorated(module_, Decoration::VectorComputeFunctionINTEL);
-    return explicitSimd_->contains(module_.at(entry.wordOffset)[2]);
+    return explicitSimd_->contains(op::EntryPoint{module_.at(entry.wordOffset)}.entryPoint());
   }
 
   [[nodiscard]] std::string whoExceeds(Property property, std::uint64_t size) const {

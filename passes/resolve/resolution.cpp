@@ -2,6 +2,7 @@
 
 #include "resolve/choice.h"
 #include "resolve/declaration_rules.h"
+#include "resolve/met.h"
 
 namespace spirv_legal {
 namespace {
@@ -22,9 +23,9 @@ Declarations conditionalDeclarations(const ModuleView &module) {
   Declarations found;
   for (Instruction declaration : module.declaringInstructions())
     if (declaration.is(Op::ConditionalCapabilityINTEL))
-      found.capabilities.insert(declaration.as<Capability>(2));
+      found.capabilities.insert(op::ConditionalCapabilityINTEL{declaration}.capability());
     else if (declaration.is(Op::ConditionalExtensionINTEL))
-      found.extensions.emplace(declaration.string(2));
+      found.extensions.emplace(op::ConditionalExtensionINTEL{declaration}.name());
   return found;
 }
 
@@ -83,10 +84,8 @@ private:
   }
 
   [[nodiscard]] bool isMet(const Requirement &requirement, const Coverage &coverage) const {
-    auto isCovered = [&](const auto &feature) { return counts(feature, coverage); };
-    return (requirement.version && *requirement.version <= environment_.version()) ||
-           std::ranges::any_of(requirement.capabilities, isCovered) ||
-           std::ranges::any_of(requirement.extensions, isCovered);
+    return spirv_legal::isMet(requirement, environment_.version(),
+                              [&](const auto &feature) { return counts(feature, coverage); });
   }
 
   /// Whether the user has said that the device can take these declarations.
@@ -260,8 +259,11 @@ bool isError(const Requirement &requirement, const Target &target) {
 }
 
 bool canBeMet(const Requirement &requirement, const Environment &environment) {
-  return (requirement.version && *requirement.version <= environment.version()) ||
-         Chooser(environment, {}, {}).countOptions(requirement) > 0;
+  const Declarations nothing;
+  const std::map<Capability, unsigned> noDemand;
+  const Chooser chooser(environment, nothing, noDemand);
+  return isMet(requirement, environment.version(),
+               [&](const auto &feature) { return chooser.isViable(feature); });
 }
 
 Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,

@@ -1,6 +1,7 @@
 #include "resolve/target_check.h"
 
 #include "resolve/declaration_rules.h"
+#include "resolve/met.h"
 #include "support/text.h"
 
 namespace spirv_legal {
@@ -54,17 +55,19 @@ public:
       Problem &problem =
           problems_.emplace_back(Severity::Warning, kExperimental,
                                  concat(alone.describe(), " is experimental on ", who), uses);
-      problem.diagnostic.notes = {concat("add ':", name, "+' to the target ID to accept it")};
+      problem.diagnostic.remedies = {remedy::AcceptFeature{name}};
     } else {
-      Diagnostic &diagnostic = problems_
-                                   .emplace_back(Severity::Error, kUnsupported,
-                                                 concat("the module declares ", alone.describe(),
-                                                        ", which the target refuses"),
-                                                 places_.of(feature))
-                                   .diagnostic;
-      diagnostic.forbiddenExtensions.assign(alone.extensions.begin(), alone.extensions.end());
-      diagnostic.notes = explainRefusal(alone, target_);
-      diagnostic.notes.emplace_back("--trim removes it if the module can do without it");
+      Problem &problem = problems_.emplace_back(
+          Severity::Error, kUnsupported,
+          concat("the module declares ", alone.describe(), ", which the target refuses"),
+          places_.of(feature));
+      for (const Requirement &requirement : subject_.analysis.requirements)
+        if (restsOn(requirement, feature))
+          problem.sources.push_back({requirement.subject, requirement.uses});
+      problem.diagnostic.forbiddenExtensions.assign(alone.extensions.begin(),
+                                                    alone.extensions.end());
+      explainRefusal(alone, target_, problem.diagnostic);
+      problem.diagnostic.remedies.emplace_back(remedy::Trim{});
     }
   }
 
@@ -92,6 +95,30 @@ private:
     std::vector<Offset> uses;
   };
 
+  /// Whether the requirement is met with this declaration, and by no other that the target allows.
+  template <typename Feature>
+  [[nodiscard]] bool restsOn(const Requirement &requirement, const Feature &feature) const {
+    return !isMetByVersion(requirement, environment_.version()) &&
+           isMet(requirement, environment_.version(),
+                 [&](const auto &other) { return isOrComesBy(other, feature); }) &&
+           !isMet(requirement, environment_.version(), [&](const auto &other) {
+             return isDeclared(other) && environment_.allows(other);
+           });
+  }
+  [[nodiscard]] bool isDeclared(Capability capability) const {
+    return subject_.declared.capabilities.contains(capability);
+  }
+  [[nodiscard]] bool isDeclared(std::string_view extension) const {
+    return subject_.declared.extensions.contains(extension);
+  }
+  static bool isOrComesBy(Capability one, Capability other) { return one == other; }
+  static bool isOrComesBy(std::string_view one, std::string_view other) { return one == other; }
+  static bool isOrComesBy(std::string_view, Capability) { return false; }
+  [[nodiscard]] bool isOrComesBy(Capability capability, std::string_view extension) const {
+    return isDeclared(capability) &&
+           std::ranges::count(environment_.enablingExtensions(capability), extension) > 0;
+  }
+
   void noteUses(const Requirement &requirement) {
     for (Capability capability : requirement.capabilities) {
       if (!subject_.declared.capabilities.contains(capability))
@@ -115,32 +142,25 @@ private:
 
 } // namespace
 
-std::vector<std::string> explainRefusal(const Declarations &forbidden, const Target &target) {
-  struct Refused {
-    std::vector<std::string> names;
-    bool onlyByList = false;
-  };
-  std::map<std::string, Refused> byRefuser;
-  auto add = [&](const auto &feature) {
-    Refused &refused = byRefuser[whoSays(target, feature, Support::Unsupported)];
-    refused.names.push_back(nameOfFeature(feature));
-    refused.onlyByList = isRefusedOnlyByList(target, feature);
-  };
+void explainRefusal(const Declarations &forbidden, const Target &target, Diagnostic &diagnostic) {
+  std::map<std::string, std::vector<std::string>> namesByRefuser;
+  remedy::AllowExtensions allow;
   for (Capability capability : forbidden.capabilities)
-    add(capability);
-  for (std::string_view extension : forbidden.extensions)
-    add(extension);
-
-  std::vector<std::string> notes;
-  notes.reserve(byRefuser.size());
-  for (const auto &[who, refused] : byRefuser) {
-    const auto &[names, onlyByList] = refused;
-    notes.push_back(
-        onlyByList
-            ? concat("not allowed by ", who, "; add ", who, "=+", join(names, ",+"))
-            : concat(listOf(names), names.size() == 1 ? " is" : " are", " not available on ", who));
+    namesByRefuser[whoSays(target, capability, Support::Unsupported)].push_back(
+        nameOfFeature(capability));
+  for (std::string_view extension : forbidden.extensions) {
+    const bool isOnlyUnlisted = std::ranges::all_of(target.profiles, [&](const Profile &profile) {
+      return profile.isExtensionList() || supportOf(profile, extension) != Support::Unsupported;
+    });
+    (isOnlyUnlisted ? allow.extensions
+                    : namesByRefuser[whoSays(target, extension, Support::Unsupported)])
+        .emplace_back(extension);
   }
-  return notes;
+  for (const auto &[who, names] : namesByRefuser)
+    diagnostic.notes.push_back(
+        concat(listOf(names), names.size() == 1 ? " is" : " are", " not available on ", who));
+  if (!allow.extensions.empty())
+    diagnostic.remedies.emplace_back(std::move(allow));
 }
 
 void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,

@@ -17,7 +17,7 @@ inline constexpr Rule kDynamicSize{"dynamic-size", "A size is settled only at sp
                                                    "launch, so it can't be checked in full"};
 
 /// Who refuses these declarations, and how to allow them.
-std::vector<std::string> explainRefusal(const Declarations &forbidden, const Target &target);
+void explainRefusal(const Declarations &forbidden, const Target &target, Diagnostic &diagnostic);
 
 /// Passes over the forbidden declarations in `reported`.
 void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,

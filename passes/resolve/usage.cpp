@@ -1,17 +1,10 @@
 #include "resolve/usage.h"
 
 #include "resolve/declaration_rules.h"
+#include "resolve/met.h"
 
 namespace spirv_legal {
 namespace {
-
-/// Without all but its first use, which can be many.
-Requirement summaryOf(const Requirement &requirement) {
-  return {.rule = requirement.rule,
-          .level = requirement.level,
-          .subject = requirement.subject,
-          .uses = {requirement.uses.begin(), requirement.uses.begin() + !requirement.uses.empty()}};
-}
 
 /// The alternatives that are declared, leaving out those that the target refuses unless all are.
 template <typename Feature, typename Declared>
@@ -31,26 +24,29 @@ struct Reliance {
 };
 
 void record(Usage &usage, const Reliance &reliance, bool needsOnlyOne) {
-  const bool isServed =
-      std::ranges::any_of(reliance.capabilities,
-                          [&](auto one) { return usage.capabilities.contains(one); }) ||
-      std::ranges::any_of(reliance.extensions,
-                          [&](auto one) { return usage.extensions.contains(one); });
-  if (needsOnlyOne && isServed)
+  auto isInUse = [&](auto feature) { return usage.has(feature); };
+  if (needsOnlyOne && (std::ranges::any_of(reliance.capabilities, isInUse) ||
+                       std::ranges::any_of(reliance.extensions, isInUse)))
     return;
   for (Capability capability : reliance.capabilities) {
-    usage.capabilities.try_emplace(capability, summaryOf(*reliance.requirement));
+    usage.capabilities.try_emplace(capability, withFirstUseOnly(*reliance.requirement));
     if (needsOnlyOne)
       return;
   }
   for (std::string_view extension : reliance.extensions) {
-    usage.extensions.try_emplace(std::string(extension), summaryOf(*reliance.requirement));
+    usage.extensions.try_emplace(std::string(extension), withFirstUseOnly(*reliance.requirement));
     if (needsOnlyOne)
       return;
   }
 }
 
 } // namespace
+
+Requirement withFirstUseOnly(const Requirement &requirement) {
+  Requirement summary = requirement;
+  summary.uses = {requirement.uses.begin(), requirement.uses.begin() + !requirement.uses.empty()};
+  return summary;
+}
 
 Usage findUsage(const Subject &subject, const Target &target, bool strict) {
   const Environment environment(subject.module, subject.analysis.kind, target);
@@ -59,8 +55,7 @@ Usage findUsage(const Subject &subject, const Target &target, bool strict) {
   // Those with the fewest alternatives come first, since theirs may serve the rest.
   std::multimap<std::size_t, Reliance> reliances;
   for (const Requirement &requirement : subject.analysis.requirements) {
-    if ((strict && requirement.level == Level::Keep) ||
-        (requirement.version && *requirement.version <= version))
+    if ((strict && requirement.level == Level::Keep) || isMetByVersion(requirement, version))
       continue;
     Reliance reliance{
         &requirement, presentAmong(requirement.capabilities, declared, environment),
