@@ -1,4 +1,5 @@
 #include "spirv-legal/module.h"
+#include "spirv-legal/report.h"
 #include "unit/helpers.h"
 
 #include <future>
