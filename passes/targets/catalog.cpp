@@ -14,7 +14,28 @@ constexpr std::string_view kIntelTargets =
 constexpr std::string_view kAmdTargets =
 #include "targets/amd.json.inc"
     ;
-constexpr std::string_view kBuiltInFiles[] = {kIntelTargets, kAmdTargets};
+
+template <const std::string_view &Text> const TargetFile &parsedOnce() {
+  static const TargetFile file(Json::parse(Text));
+  return file;
+}
+
+struct BuiltInFile {
+  std::string_view text;
+  const TargetFile &(*parsed)();
+};
+constexpr BuiltInFile kBuiltInFiles[] = {{kIntelTargets, parsedOnce<kIntelTargets>},
+                                         {kAmdTargets, parsedOnce<kAmdTargets>}};
+
+const std::vector<Catalog::Entry> &builtInEntries() {
+  static const std::vector<Catalog::Entry> entries = [] {
+    std::vector<Catalog::Entry> all;
+    for (const BuiltInFile &file : kBuiltInFiles)
+      std::ranges::move(file.parsed().entries(), std::back_inserter(all));
+    return all;
+  }();
+  return entries;
+}
 
 std::vector<Catalog::Entry> readDeviceDump(const Json &document) {
   std::vector<Catalog::Entry> entries;
@@ -75,19 +96,18 @@ std::optional<Profile> Catalog::find(std::string_view name) const {
   if (auto found = loadedByName_.find(name); found != loadedByName_.end())
     return loaded_[found->second].profile;
   // Parsing a file costs a tenth of a whole check, so skip those that can't hold the name.
-  for (std::string_view file : kBuiltInFiles)
-    if (file.find(concat("\"", name, "\"")) != std::string_view::npos)
-      if (std::optional<Profile> profile = TargetFile(Json::parse(file)).find(name))
+  for (const BuiltInFile &file : kBuiltInFiles)
+    if (file.text.find(concat("\"", name, "\"")) != std::string_view::npos)
+      if (std::optional<Profile> profile = file.parsed().find(name))
         return profile;
   return std::nullopt;
 }
 
 std::vector<Catalog::Entry> Catalog::entries() const {
   std::vector<Entry> all = loaded_;
-  for (std::string_view file : kBuiltInFiles)
-    for (Entry &entry : TargetFile(Json::parse(file)).entries())
-      if (!loadedByName_.contains(entry.profile.name))
-        all.push_back(std::move(entry));
+  for (const Entry &entry : builtInEntries())
+    if (!loadedByName_.contains(entry.profile.name))
+      all.push_back(entry);
   return all;
 }
 

@@ -130,11 +130,8 @@ void readLimits(Profile &profile, const Json &device) {
       wholeNumber(memberOf(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
   profile.limits[Property::WorkGroupMemory] =
       wholeNumber(memberOf(device, "CL_DEVICE_LOCAL_MEM_SIZE"));
-  if (const Json &sizes = memberOf(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"); sizes.size() >= 3) {
-    profile.limits[Property::WorkGroupSizeX] = wholeNumber(sizes.at(0));
-    profile.limits[Property::WorkGroupSizeY] = wholeNumber(sizes.at(1));
-    profile.limits[Property::WorkGroupSizeZ] = wholeNumber(sizes.at(2));
-  }
+  if (const Json &sizes = memberOf(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"); sizes.size() >= 3)
+    readWorkGroupSizes(profile, sizes);
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
   for (const Json &size : memberOf(device, "CL_DEVICE_SUB_GROUP_SIZES_INTEL"))
     subGroupSizes.insert(wholeNumber(size).value_or(0));

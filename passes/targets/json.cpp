@@ -73,6 +73,12 @@ std::optional<std::uint64_t> wholeNumber(const Json &value) {
   return std::nullopt;
 }
 
+void readWorkGroupSizes(Profile &profile, const Json &sizes) {
+  profile.limits[Property::WorkGroupSizeX] = wholeNumber(sizes.at(0));
+  profile.limits[Property::WorkGroupSizeY] = wholeNumber(sizes.at(1));
+  profile.limits[Property::WorkGroupSizeZ] = wholeNumber(sizes.at(2));
+}
+
 std::string shown(const Json &value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace).substr(0, 80);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "spirv-legal/target.h"
+
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string_view>
@@ -22,6 +24,9 @@ const Json &memberOf(const Json &object, std::string_view key);
 
 /// Takes 256.0 as well as 256, since some writers of JSON have only one kind of number.
 std::optional<std::uint64_t> wholeNumber(const Json &value);
+
+/// Takes the limits in x, y and z from a driver's list of at least three.
+void readWorkGroupSizes(Profile &profile, const Json &sizes);
 
 /// For a message, cut short if it is long.
 std::string shown(const Json &value);

@@ -80,10 +80,7 @@ void readLimits(Profile &profile, const Device &device) {
   profile.limits[Property::WorkGroupSize] =
       wholeNumber(limits.at("maxComputeWorkGroupInvocations"));
   profile.limits[Property::WorkGroupMemory] = wholeNumber(limits.at("maxComputeSharedMemorySize"));
-  const Json &sizes = limits.at("maxComputeWorkGroupSize");
-  profile.limits[Property::WorkGroupSizeX] = wholeNumber(sizes.at(0));
-  profile.limits[Property::WorkGroupSizeY] = wholeNumber(sizes.at(1));
-  profile.limits[Property::WorkGroupSizeZ] = wholeNumber(sizes.at(2));
+  readWorkGroupSizes(profile, limits.at("maxComputeWorkGroupSize"));
 
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
   const Json &least = device.lookUp("VkPhysicalDeviceVulkan13Properties", "minSubgroupSize");
