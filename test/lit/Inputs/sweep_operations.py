@@ -9,11 +9,14 @@ the lanes; lower case is the scalar.
 
 import json
 import re
-import subprocess
+import signal
 import sys
 from pathlib import Path
 
+from commands import run, said, validator_complaint
+
 PLUGIN, GRAMMAR_DIR, LANES = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
+CRASHES = [-number for number in signal.Signals]
 NOT_BY_THIS_NAME = re.compile(r"[su]_|clz|ctz|rotate|popcount|.*_half|printf|vloadn")
 # The result, then the operands, where they are not all F. *X is a pointer to X; z is size_t.
 SIGNATURES = {
@@ -129,14 +132,15 @@ def function(name, signature, real):
 
 def complaint(ir, *flags):
     llc = ["llc", "-mtriple=spirv64-unknown-unknown", "-filetype=obj", *flags]
-    result = subprocess.run(llc, input=ir.encode(), capture_output=True, check=False)
-    if result.returncode == 0:
-        if b"_Z" in result.stdout:
-            return "llc left it as a call"
-        if flags and b"SPV_KHR_bfloat16" in result.stdout and "KHR_bfloat16" not in flags[-1]:
-            return "the type is still there"
-        result = subprocess.run("spirv-val", input=result.stdout, capture_output=True, check=False)
-    return (result.stderr + result.stdout).decode(errors="replace") if result.returncode else ""
+    # Stock llc aborts on some operations, which only leaves them out of the sweep.
+    result = run(*llc, data=ir, statuses=(0, 1) if flags else (0, 1, *CRASHES))
+    if result.returncode:
+        return said(result)
+    if b"_Z" in result.stdout:
+        return "llc left it as a call"
+    if flags and b"SPV_KHR_bfloat16" in result.stdout and "KHR_bfloat16" not in flags[-1]:
+        return "the type is still there"
+    return validator_complaint(result.stdout)
 
 
 def operations():
