@@ -7,6 +7,22 @@ namespace {
 
 constexpr Rule kPossibleUse{"possible-use", "The use may rely on a capability"};
 
+/// Equal for equal needs, and different for most others, without reading their text.
+std::uint64_t digestOf(const Need &need) {
+  const Word first = std::empty(need.capabilities) ? 0 : toWord(*need.capabilities.begin());
+  return (std::uint64_t{first} << 32) + need.subject.size() + need.subjectEnd.size();
+}
+
+bool states(const Requirement &requirement, const Need &need) {
+  const std::string_view subject = requirement.subject;
+  return requirement.rule == &need.rule && requirement.level == need.level &&
+         requirement.version == need.version && subject.starts_with(need.subject) &&
+         subject.substr(need.subject.size()) == need.subjectEnd &&
+         requirement.predicate == need.predicate &&
+         std::ranges::equal(requirement.capabilities, need.capabilities) &&
+         std::ranges::equal(requirement.extensions, need.extensions);
+}
+
 } // namespace
 
 std::uint32_t Context::add(Requirement requirement) {
@@ -15,17 +31,11 @@ std::uint32_t Context::add(Requirement requirement) {
 }
 
 void Context::require(Instruction use, const Need &need) {
-  // A module meets few distinct needs, and the address of a literal tells most of them apart.
-  for (const Known &known : known_) {
-    if (known.subject.data() != need.subject.data() ||
-        known.subjectEnd.data() != need.subjectEnd.data())
-      continue;
-    const Requirement &requirement = analysis_.requirements[known.requirement];
-    if (requirement.level == need.level && requirement.predicate == need.predicate &&
-        std::ranges::equal(requirement.capabilities, need.capabilities) &&
-        std::ranges::equal(requirement.extensions, need.extensions))
+  // A module meets few distinct needs, so a list serves.
+  const std::uint64_t digest = digestOf(need);
+  for (const Known &known : known_)
+    if (known.digest == digest && states(analysis_.requirements[known.requirement], need))
       return addUse(known.requirement, use);
-  }
   const std::uint32_t index = add({.rule = &need.rule,
                                    .level = need.level,
                                    .subject = concat(need.subject, need.subjectEnd),
@@ -33,7 +43,7 @@ void Context::require(Instruction use, const Need &need) {
                                    .extensions = need.extensions,
                                    .version = need.version,
                                    .predicate = std::string(need.predicate)});
-  known_.push_back({need.subject, need.subjectEnd, index});
+  known_.push_back({digest, index});
   addUse(index, use);
 }
 

@@ -8,7 +8,7 @@
 
 namespace spirv_legal {
 
-/// A Requirement as a rule writes it. Its strings are literals.
+/// A Requirement as a rule writes it.
 struct Need {
   const Rule &rule;
   std::string_view subject;
@@ -50,7 +50,7 @@ public:
 
 private:
   struct Known {
-    std::string_view subject, subjectEnd;
+    std::uint64_t digest;
     std::uint32_t requirement;
   };
 
