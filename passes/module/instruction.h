@@ -45,6 +45,8 @@ public:
   [[nodiscard]] std::span<const Word> wordsFrom(unsigned at) const {
     return words().subspan(std::min(at, size()));
   }
+  /// Every word after the opcode's, the result and its type included.
+  [[nodiscard]] std::span<const Word> operands() const { return wordsFrom(1); }
   Word operator[](unsigned at) const { return at < size() ? words_[at] : 0; }
   template <typename Enum> [[nodiscard]] Enum as(unsigned at) const {
     return static_cast<Enum>((*this)[at]);

@@ -1,7 +1,7 @@
 // Splits an instruction's words into operands, as the grammar describes them.
 #pragma once
 
-#include "module/module.h"
+#include "module/types.h"
 
 #include <utility>
 
@@ -67,7 +67,8 @@ private:
   }
 
   void stepSwitchCase() {
-    take(OperandKind::LiteralInteger, module_.typeOf(instruction_[1])[2] > 32 ? 2 : 1);
+    take(OperandKind::LiteralInteger,
+         bitWidthOf(module_.typeOf(op::Switch{instruction_}.selector())) > 32 ? 2 : 1);
     if (!done())
       take(OperandKind::IdRef);
   }
@@ -77,7 +78,7 @@ private:
     case OperandKind::LiteralString: take(kind, instruction_.afterString(at_) - at_); return;
     case OperandKind::LiteralContextDependentNumber: take(kind, instruction_.size()); return;
     case OperandKind::LiteralExtInstInteger: {
-      InstructionSet set = module_.instructionSet(instruction_[3]);
+      InstructionSet set = extendedSetOf(module_, instruction_);
       Word number = take(kind);
       // Non-semantic instructions take only ids, which is what OpExtInst's own grammar says.
       if (set != InstructionSet::NonSemantic && set != InstructionSet::ShaderDebugInfo)
@@ -128,7 +129,7 @@ bool forEachUsedId(const ModuleView &module, Instruction instruction, const Visi
 /// A quick filter: false only if no id in the instruction has one of the traits.
 inline bool mayInvolve(const ModuleView &module, Instruction instruction, Traits wanted) {
   Traits found = 0;
-  for (Word word : instruction.wordsFrom(1))
+  for (Word word : instruction.operands())
     found |= module.traits(word);
   return (found & wanted) != 0;
 }

@@ -69,7 +69,7 @@ private:
   /// The instruction with numbers in place of names, which any recent spirv-as takes.
   [[nodiscard]] std::string numeric() const {
     if (instruction_.is(Op::Capability))
-      return concat("OpCapability !", instruction_[1]);
+      return concat("OpCapability !", toWord(op::Capability{instruction_}.capability()));
     return concat("OpUnknown(", toWord(instruction_.op()), ", ", instruction_.size(), ")",
                   operands([&](Operand operand) {
                     bool isId = grammar::kindInfo(operand.kind).category == grammar::Category::Id;
@@ -115,7 +115,7 @@ private:
     case OperandKind::LiteralFloat: return hexFloat(word, 32, 23);
     case OperandKind::LiteralContextDependentNumber: return constant(operand);
     case OperandKind::LiteralExtInstInteger:
-      return nameIn(grammar::instructionsOf(module_.instructionSet(instruction_[3])), word);
+      return nameIn(grammar::instructionsOf(extendedSetOf(module_, instruction_)), word);
     case OperandKind::LiteralSpecConstantOpInteger:
       return grammar::find(static_cast<Op>(word)) ? grammar::nameOf(static_cast<Op>(word)).substr(2)
                                                   : raw(operand);
@@ -142,10 +142,10 @@ private:
   }
 
   [[nodiscard]] std::string constant(Operand operand) const {
-    const Instruction type = module_.definition(instruction_[1]);
+    const Instruction type = module_.definition(instruction_.resultType());
     const std::uint64_t bits = number(operand);
-    const Word width = type[2];
-    if (type.is(Op::TypeInt) && type[3] != 0 && operand.size <= 2)
+    const Word width = bitWidthOf(type);
+    if (isSignedInteger(type) && operand.size <= 2)
       return width > 32 ? concat(static_cast<std::int64_t>(bits))
                         : concat(static_cast<std::int32_t>(bits));
     if (operand.size > 2 || width == 0 || (width < 64 && bits >> width))
@@ -153,7 +153,7 @@ private:
     if (type.is(Op::TypeInt) || (width == 16 && dialect_ == Dialect::Llc))
       return concat(bits);
     if (width == 16)
-      return hexFloat(bits, 16, module_.traits(type[1]) & trait::kBFloat16 ? 7 : 10);
+      return hexFloat(bits, 16, module_.traits(type.result()) & trait::kBFloat16 ? 7 : 10);
     if (width == 32 || width == 64)
       return hexFloat(bits, width, width == 32 ? 23 : 52);
     return raw(operand);

@@ -21,28 +21,80 @@ inline bool isVariable(Instruction instruction) {
   return instruction.is(Op::Variable) || instruction.is(Op::UntypedVariableKHR);
 }
 
+/// In bits, of an integer or a float type.
+inline Word bitWidthOf(Instruction scalar) {
+  static_assert(op::TypeInt::kWidthAt == op::TypeFloat::kWidthAt);
+  return op::TypeInt{scalar}.width();
+}
+
+inline bool isSignedInteger(Instruction type) {
+  return type.is(Op::TypeInt) && op::TypeInt{type}.signedness() != 0;
+}
+
+/// What an array, a vector, a cooperative matrix, a tensor or an image is made of.
+inline Id elementTypeOf(Instruction type) {
+  constexpr unsigned kAt = op::TypeArray::kElementTypeAt;
+  static_assert(op::TypeRuntimeArray::kElementTypeAt == kAt &&
+                op::TypeVector::kComponentTypeAt == kAt &&
+                op::TypeVectorIdEXT::kComponentTypeAt == kAt &&
+                op::TypeCooperativeMatrixKHR::kComponentTypeAt == kAt &&
+                op::TypeCooperativeMatrixNV::kComponentTypeAt == kAt &&
+                op::TypeTensorARM::kElementTypeAt == kAt && op::TypeImage::kSampledTypeAt == kAt);
+  return type[kAt];
+}
+
+/// Of a typed or an untyped pointer type.
+inline StorageClass pointerStorage(Instruction type) {
+  static_assert(op::TypePointer::kStorageClassAt == op::TypeUntypedPointerKHR::kStorageClassAt);
+  return op::TypePointer{type}.storageClass();
+}
+
+/// Of a typed or an untyped variable.
+inline StorageClass variableStorage(Instruction variable) {
+  static_assert(op::Variable::kStorageClassAt == op::UntypedVariableKHR::kStorageClassAt);
+  return op::Variable{variable}.storageClass();
+}
+
+// op::ExtInst reads both kinds of extended instruction.
+static_assert(op::ExtInst::kSetAt == op::ExtInstWithForwardRefsKHR::kSetAt &&
+              op::ExtInst::kInstructionAt == op::ExtInstWithForwardRefsKHR::kInstructionAt);
+
+inline InstructionSet extendedSetOf(const ModuleView &module, Instruction call) {
+  return module.instructionSet(op::ExtInst{call}.set());
+}
+
+/// Which instruction of its set an extended instruction is.
+template <typename Set> Set extendedOp(Instruction call) {
+  return static_cast<Set>(op::ExtInst{call}.instruction());
+}
+
 /// The component of a vector or a cooperative matrix; any other type itself.
 inline Instruction scalarOf(const ModuleView &module, Instruction type) {
   bool hasComponents =
       type.is(Op::TypeVector) || type.is(Op::TypeVectorIdEXT) || isCooperativeMatrix(type);
-  return hasComponents ? module.definition(type[2]) : type;
+  return hasComponents ? module.definition(elementTypeOf(type)) : type;
 }
 
 /// 1 for anything but a vector.
-inline unsigned lanesOf(Instruction type) { return type.is(Op::TypeVector) ? type[3] : 1; }
+inline unsigned lanesOf(Instruction type) {
+  return type.is(Op::TypeVector) ? op::TypeVector{type}.componentCount() : 1;
+}
 
 /// What a typed pointer type points to; 0 for other types.
-inline Id pointeeOf(Instruction type) { return type.is(Op::TypePointer) ? type[3] : 0; }
+inline Id pointeeOf(Instruction type) {
+  return type.is(Op::TypePointer) ? op::TypePointer{type}.type() : 0;
+}
 
 /// The type that a variable holds, if it states one.
 inline Id dataTypeOf(const ModuleView &module, Instruction variable) {
-  return variable.is(Op::UntypedVariableKHR) ? variable[4]
-                                             : pointeeOf(module.definition(variable[1]));
+  return variable.is(Op::UntypedVariableKHR)
+             ? op::UntypedVariableKHR{variable}.dataType()
+             : pointeeOf(module.definition(op::Variable{variable}.resultType()));
 }
 
 inline Instruction withoutArrays(const ModuleView &module, Instruction type) {
   while (isArray(type))
-    type = module.definition(type[2]);
+    type = module.definition(elementTypeOf(type));
   return type;
 }
 
@@ -50,7 +102,8 @@ inline Instruction withoutArrays(const ModuleView &module, Instruction type) {
 inline std::optional<std::uint64_t> constantValue(const ModuleView &module, Id id) {
   Instruction constant = module.definition(id);
   if (constant.is(Op::Constant))
-    return constant[3] | (std::uint64_t{constant[4]} << 32);
+    return constant[op::Constant::kValueAt] |
+           (std::uint64_t{constant[op::Constant::kValueAt + 1]} << 32);
   return constant.is(Op::ConstantNull) ? std::optional<std::uint64_t>(0) : std::nullopt;
 }
 

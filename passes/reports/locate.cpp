@@ -1,5 +1,6 @@
 #include "reports/locate.h"
 
+#include "module/types.h"
 #include "reports/names.h"
 #include "reports/source_lines.h"
 #include "support/text.h"
@@ -54,8 +55,8 @@ std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> 
 
 std::string operationOf(const ModuleView &module, Instruction instruction) {
   if (instruction.isExtInst())
-    if (const grammar::Entry *entry =
-            grammar::instructionsOf(module.instructionSet(instruction[3])).find(instruction[4]))
+    if (const grammar::Entry *entry = grammar::instructionsOf(extendedSetOf(module, instruction))
+                                          .find(op::ExtInst{instruction}.instruction()))
       return std::string(entry->name());
   return grammar::nameOf(instruction.op());
 }
@@ -100,7 +101,7 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
   const std::vector<Place> places = findPlaces(module, sortedOffsets);
   std::unordered_set<Id> wanted;
   for (const Place &place : places) {
-    wanted.insert(place.function[2]);
+    wanted.insert(place.function.result());
     const std::span<const Word> words = place.instruction.words();
     wanted.insert(words.begin(),
                   words.begin() + std::min<std::ptrdiff_t>(std::ssize(words), kLongestInstruction));
@@ -117,12 +118,12 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
             .wordOffset = place.instruction ? module.offsetOf(place.instruction) : 0,
             .source = sourceOf(module, place.line)});
     if (place.function)
-      use.function = names.given(place.function[2]).substr(0, kLongestSharedName);
+      use.function = names.given(place.function.result()).substr(0, kLongestSharedName);
     if (place.function && use.function.empty())
       use.function =
           "%" + (assembly ? shortened(assembly->resultName(
                                 assembly->statements()[place.functionIndex - 1], place.function))
-                          : concat(place.function[2]));
+                          : concat(place.function.result()));
     if (assembly) {
       const Assembly::Statement statement = assembly->statements()[place.index - 1];
       use.instruction = shortened(assembly->textOf(statement));

@@ -1,5 +1,6 @@
 #include "reports/names.h"
 
+#include "module/types.h"
 #include "support/text.h"
 
 #include <array>
@@ -22,9 +23,9 @@ std::string scalarName(const ModuleView &module, Instruction type) {
   switch (type.op()) {
   case Op::TypeVoid: return "void";
   case Op::TypeBool: return "bool";
-  case Op::TypeInt: return concat(type[3] ? "i" : "u", type[2]);
+  case Op::TypeInt: return concat(isSignedInteger(type) ? "i" : "u", bitWidthOf(type));
   case Op::TypeFloat:
-    return concat(module.traits(type[1]) & trait::kBFloat16 ? "bf" : "f", type[2]);
+    return concat(module.traits(type.result()) & trait::kBFloat16 ? "bf" : "f", bitWidthOf(type));
   default: return {};
   }
 }
@@ -37,18 +38,22 @@ Names::Names(const ModuleView &module, const std::unordered_set<Id> &wanted) : m
   for (Id id : wanted)
     mayBeWanted[id % mayBeWanted.size()] = true;
   for (Instruction global : module.globals()) {
-    const bool isLinkage =
-        global.is(Op::Decorate) && global.as<Decoration>(2) == Decoration::LinkageAttributes;
+    const bool isLinkage = global.is(Op::Decorate) &&
+                           op::Decorate{global}.decoration() == Decoration::LinkageAttributes;
     if (global.is(Op::TypeInt) || global.is(Op::TypeVoid))
       break;
     if (!isLinkage && !global.is(Op::Name) && !global.is(Op::ExtInstImport))
       continue;
-    if (mayBeWanted[global[1] % mayBeWanted.size()] && wanted.contains(global[1]))
-      if (std::string_view &name = given_[global[1]]; name.empty())
-        name = global.string(isLinkage ? 3 : 2);
+    static_assert(op::Name::kTargetAt == op::Decorate::kTargetAt &&
+                  op::Name::kTargetAt == op::ExtInstImport::kResultAt &&
+                  op::Name::kNameAt == op::ExtInstImport::kNameAt);
+    const Id named = op::Name{global}.target();
+    if (mayBeWanted[named % mayBeWanted.size()] && wanted.contains(named))
+      if (std::string_view &name = given_[named]; name.empty())
+        name = isLinkage ? global.string(op::Decorate::kParametersAt) : op::Name{global}.name();
   }
   for (Instruction entryPoint : module.entryPoints())
-    given_.try_emplace(entryPoint[2], entryPoint.string(3));
+    given_.try_emplace(op::EntryPoint{entryPoint}.entryPoint(), op::EntryPoint{entryPoint}.name());
 }
 
 std::string_view Names::given(Id id) const {
@@ -64,10 +69,10 @@ std::string Names::operator()(Id id) const {
   if (isPlain(name))
     return name;
   const bool isVector = definition.is(Op::TypeVector);
-  name = scalarName(module_, isVector ? module_.definition(definition[2]) : definition);
+  name = scalarName(module_, isVector ? module_.definition(elementTypeOf(definition)) : definition);
   if (name.empty())
     return concat(id);
-  return isVector ? concat("v", definition[3], name) : name;
+  return isVector ? concat("v", lanesOf(definition), name) : name;
 }
 
 } // namespace spirv_legal

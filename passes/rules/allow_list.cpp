@@ -7,7 +7,7 @@ namespace {
 
 std::string_view subjectFor(const ModuleView &module, Instruction instruction) {
   if (instruction.isExtInst())
-    return module.instructionSet(instruction[3]) == InstructionSet::GLSLStd450
+    return extendedSetOf(module, instruction) == InstructionSet::GLSLStd450
                ? "GLSL.std.450 instructions with "
                : "these extended instructions with ";
   switch (instruction.opClass()) {
@@ -59,7 +59,7 @@ bool movesOrConverts(Instruction instruction) {
 bool isBeyondJudgement(const ModuleView &module, Instruction instruction) {
   if (!instruction.isExtInst())
     return !grammar::find(instruction.op());
-  const InstructionSet set = module.instructionSet(instruction[3]);
+  const InstructionSet set = extendedSetOf(module, instruction);
   return grammar::isAnnotationSet(set) || set == InstructionSet::Unknown;
 }
 

@@ -14,10 +14,11 @@ static_assert(std::size(kFamilies) < 8 * sizeof(FamilyMask));
 ModuleKind kindOf(const ModuleView &module) {
   const CapabilitySet declared = grammar::withImplied(module.declarations().capabilities);
   ModuleKind kind{declared.contains(Capability::Shader), declared.contains(Capability::Kernel)};
-  const bool isOpenCL = module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL;
+  const bool isOpenCL = op::MemoryModel{module.memoryModel()}.memoryModel() == MemoryModel::OpenCL;
   (isOpenCL ? kind.kernel : kind.shader) = true;
   for (Instruction entryPoint : module.entryPoints())
-    (entryPoint.as<ExecutionModel>(1) == ExecutionModel::Kernel ? kind.kernel : kind.shader) = true;
+    (op::EntryPoint{entryPoint}.executionModel() == ExecutionModel::Kernel ? kind.kernel
+                                                                           : kind.shader) = true;
   return kind;
 }
 

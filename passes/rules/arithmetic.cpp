@@ -1,4 +1,5 @@
 // What computations need for their rounding, their operand types, or being done in a constant.
+#include "grammar/extended_accessors.h"
 #include "module/decorations.h"
 #include "rules/context.h"
 
@@ -15,7 +16,7 @@ constexpr Rule kOperandType{"operand-type", "An instruction takes this type only
 constexpr Rule kRayFlags{"ray-flags", "Some ray flags need a capability"};
 
 void visitSpecConstantOp(Context &context, Instruction constant) {
-  switch (constant.as<Op>(3)) {
+  switch (static_cast<Op>(op::SpecConstantOp{constant}.opcode())) {
   case Op::QuantizeToF16:
     return context.require(constant,
                            {kSpecConstantOp, "constants made by QuantizeToF16", {Shader}});
@@ -52,7 +53,7 @@ void visitSpecConstantOp(Context &context, Instruction constant) {
 }
 
 void requireAmdHalf(Context &context, Instruction use) {
-  if (context.module.traits(use[1]) & trait::kHalf)
+  if (context.module.traits(use.resultType()) & trait::kHalf)
     context.require(use, {.rule = kOperandType,
                           .subject = "derivatives and interpolations of half",
                           .extensions = {"SPV_AMD_gpu_shader_half_float"}});
@@ -60,13 +61,15 @@ void requireAmdHalf(Context &context, Instruction use) {
 
 void visitGlsl(Context &context, Instruction call) {
   const ModuleView &module = context.module;
-  const auto which = call.as<GLSLStd450>(4);
+  const auto which = extendedOp<GLSLStd450>(call);
   if (GLSLStd450::InterpolateAtCentroid <= which && which <= GLSLStd450::InterpolateAtOffset)
     requireAmdHalf(context, call);
   if (which != GLSLStd450::Frexp && which != GLSLStd450::FrexpStruct)
     return;
-  const Id exponent = which == GLSLStd450::Frexp ? pointeeOf(module.typeOf(call[6]))
-                                                 : module.definition(call[1])[3];
+  constexpr unsigned kExponentMemberAt = op::TypeStruct::kMemberTypesAt + 1;
+  const Id exponent = which == GLSLStd450::Frexp
+                          ? pointeeOf(module.typeOf(glsl_std::Frexp{call}.exp()))
+                          : module.definition(call.resultType())[kExponentMemberAt];
   if (module.traits(exponent) & trait::kInt16)
     context.require(call, {.rule = kOperandType,
                            .subject = "uses of Frexp with a 16-bit exponent",
@@ -74,16 +77,17 @@ void visitGlsl(Context &context, Instruction call) {
 }
 
 bool isOpenCL(const ModuleView &module, Instruction call, OpenCLStd which) {
-  return call.isExtInst() && call.as<OpenCLStd>(4) == which &&
-         module.instructionSet(call[3]) == InstructionSet::OpenCLStd;
+  return call.isExtInst() && extendedOp<OpenCLStd>(call) == which &&
+         extendedSetOf(module, call) == InstructionSet::OpenCLStd;
 }
 
 void visitExtInst(Context &context, Instruction call) {
   const ModuleView &module = context.module;
-  if (context.kind.shader && module.instructionSet(call[3]) == InstructionSet::GLSLStd450)
+  if (context.kind.shader && extendedSetOf(module, call) == InstructionSet::GLSLStd450)
     return visitGlsl(context, call);
   if (isOpenCL(module, call, OpenCLStd::Printf) &&
-      module.typeOf(call[5]).as<StorageClass>(2) != StorageClass::UniformConstant)
+      pointerStorage(module.typeOf(opencl_std::Printf{call}.format())) !=
+          StorageClass::UniformConstant)
     context.require(call, {.rule = kOperandType,
                            .subject = "printf formats outside constant memory",
                            .extensions = {"SPV_EXT_relaxed_printf_string_address_space"}});
@@ -110,8 +114,10 @@ Interest visit(Context &context, Instruction instruction) {
     visitExtInst(context, instruction);
   else if (instruction.opClass() == OpClass::Derivative)
     requireAmdHalf(context, instruction);
-  else if (instruction.is(Op::TraceRayKHR) || instruction.is(Op::RayQueryInitializeKHR))
-    visitRayFlags(context, instruction, instruction[instruction.is(Op::TraceRayKHR) ? 2 : 3]);
+  else if (instruction.is(Op::TraceRayKHR))
+    visitRayFlags(context, instruction, op::TraceRayKHR{instruction}.rayFlags());
+  else if (instruction.is(Op::RayQueryInitializeKHR))
+    visitRayFlags(context, instruction, op::RayQueryInitializeKHR{instruction}.rayFlags());
   else
     return Interest::None;
   return Interest::Again;

@@ -53,7 +53,7 @@ void visitFloat(Context &context, Instruction atomic, Word width) {
 
 Interest visit(Context &context, Instruction atomic) {
   if (atomic.is(Op::ImageTexelPointer)) {
-    const Id texel = pointeeOf(context.module.definition(atomic[1]));
+    const Id texel = pointeeOf(context.module.definition(atomic.resultType()));
     if (context.module.definition(texel).is(Op::TypeVector) &&
         (context.module.traits(texel) & trait::kHalf))
       context.require(atomic,
@@ -63,9 +63,10 @@ Interest visit(Context &context, Instruction atomic) {
   if (atomic.opClass() != OpClass::Atomic)
     return Interest::None;
   const ModuleView &module = context.module;
-  const Instruction type = atomic.is(Op::AtomicStore) ? module.typeOf(atomic[4])
-                                                      : module.definition(atomic.resultType());
-  const Traits traits = module.traits(type[1]);
+  const Instruction type = atomic.is(Op::AtomicStore)
+                               ? module.typeOf(op::AtomicStore{atomic}.value())
+                               : module.definition(atomic.resultType());
+  const Traits traits = module.traits(type.result());
   if (traits & trait::kBFloat16)
     return Interest::Again;
 
@@ -73,10 +74,10 @@ Interest visit(Context &context, Instruction atomic) {
       (isFloatAtomic(atomic.op()) || atomic.is(Op::AtomicExchange)))
     context.require(atomic, {kAtomicType, "atomics on vectors of half", {AtomicFloat16VectorNV}});
   else if (isFloatAtomic(atomic.op()))
-    visitFloat(context, atomic, scalarOf(module, type)[2]);
+    visitFloat(context, atomic, bitWidthOf(scalarOf(module, type)));
   else if (type.is(Op::TypeInt))
-    visitInteger(context, atomic, type[2]);
-  else if (type[2] == 64 && type.is(Op::TypeFloat))
+    visitInteger(context, atomic, bitWidthOf(type));
+  else if (bitWidthOf(type) == 64 && type.is(Op::TypeFloat))
     context.keep(atomic, {Int64Atomics});
   return Interest::Again;
 }

@@ -25,14 +25,14 @@ struct Interface {
 };
 
 Id blockOf(const ModuleView &module, Instruction variable) {
-  return withoutArrays(module, module.definition(dataTypeOf(module, variable)))[1];
+  return withoutArrays(module, module.definition(dataTypeOf(module, variable))).result();
 }
 
 std::unordered_map<Id, Stages> stagesById(const ModuleView &module) {
   std::unordered_map<Id, Stages> result;
   for (Instruction entryPoint : module.entryPoints()) {
-    const auto model = entryPoint.as<ExecutionModel>(1);
-    for (Id variable : entryPoint.wordsFrom(entryPoint.afterString(3)))
+    const auto model = op::EntryPoint{entryPoint}.executionModel();
+    for (Id variable : op::EntryPoint{entryPoint}.interfaces())
       for (Id id : {variable, blockOf(module, module.definition(variable))}) {
         Stages &stages = result[id];
         stages.vertex |= model == ExecutionModel::Vertex;
@@ -83,19 +83,23 @@ void visitUse(Context &context, Instruction use, BuiltIn builtIn, Stages stages)
     require("accesses to PointSize in a geometry stage", GeometryPointSize);
 }
 
+static_assert(op::AccessChain::kBaseAt == op::InBoundsAccessChain::kBaseAt &&
+              op::AccessChain::kIndexesAt == op::InBoundsAccessChain::kIndexesAt);
+
 void visitAccess(Context &context, Interface &interface, Instruction access, Id pointer) {
   const ModuleView &module = context.module;
   if (auto found = interface.variables.find(pointer); found != interface.variables.end())
     return visitUse(context, access, found->second, interface.stages[pointer]);
   if (access.is(Op::Load) || access.is(Op::Store))
     return;
-  unsigned index = 4;
+  unsigned index = op::AccessChain::kIndexesAt;
   Instruction block = module.definition(pointeeOf(module.typeOf(pointer)));
   for (; isArray(block) && index < access.size(); ++index)
-    block = module.definition(block[2]);
+    block = module.definition(elementTypeOf(block));
   if (std::optional<std::uint64_t> member = constantValue(module, access[index]))
-    if (auto found = interface.members.find({block[1], *member}); found != interface.members.end())
-      visitUse(context, access, found->second, interface.stages[block[1]]);
+    if (auto found = interface.members.find({block.result(), *member});
+        found != interface.members.end())
+      visitUse(context, access, found->second, interface.stages[block.result()]);
 }
 
 void visitModule(Context &context) {
@@ -118,10 +122,11 @@ void visitModule(Context &context) {
     return;
   for (Instruction access : module.from(module.firstFunction()))
     if (access.is(Op::Store))
-      visitAccess(context, interface, access, access[1]);
-    else if (access.is(Op::Load) || access.is(Op::AccessChain) ||
-             access.is(Op::InBoundsAccessChain))
-      visitAccess(context, interface, access, access[3]);
+      visitAccess(context, interface, access, op::Store{access}.pointer());
+    else if (access.is(Op::Load))
+      visitAccess(context, interface, access, op::Load{access}.pointer());
+    else if (access.is(Op::AccessChain) || access.is(Op::InBoundsAccessChain))
+      visitAccess(context, interface, access, op::AccessChain{access}.base());
 }
 
 } // namespace

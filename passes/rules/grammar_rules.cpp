@@ -140,7 +140,7 @@ void GrammarRules::visitOperands(Instruction instruction, const grammar::Entry &
   const auto fixedWords = 1 + (std::ranges::find_if_not(specs, isOneWord) - specs.begin());
   if (relevantOperands ? last.at == fixedWords && grammar::kindInfo(last.kind).isEnum()
                        : instruction.size() == fixedWords)
-    memos_[memoIndex(instruction)] = {instruction[0], instruction[last.at],
+    memos_[memoIndex(instruction)] = {instruction.words().front(), instruction[last.at],
                                       static_cast<std::uint8_t>(last.at), !used_.empty(),
                                       used_.empty() ? 0 : used_[0]};
 }
@@ -162,7 +162,7 @@ void GrammarRules::visitOperand(Instruction instruction, OperandKind kind, Word 
 void GrammarRules::visitConstantId(Instruction instruction, OperandKind kind, Id id) {
   const bool mayNeedDeviceScope =
       kind == OperandKind::IdMemoryScope &&
-      context_.module.memoryModel().as<MemoryModel>(2) == MemoryModel::Vulkan;
+      op::MemoryModel{context_.module.memoryModel()}.memoryModel() == MemoryModel::Vulkan;
   const std::optional<std::uint64_t> constant = constantValue(context_.module, id);
   if (!constant) {
     if (mayNeedDeviceScope)
@@ -189,16 +189,17 @@ void GrammarRules::visitConstantId(Instruction instruction, OperandKind kind, Id
 }
 
 void GrammarRules::visitExtendedInstruction(Instruction instruction) {
-  const InstructionSet set = context_.module.instructionSet(instruction[3]);
+  const op::ExtInst call{instruction};
+  const InstructionSet set = context_.module.instructionSet(call.set());
   if (set == InstructionSet::NonSemantic || set == InstructionSet::ShaderDebugInfo)
     return;
-  if (const grammar::Entry *entry = grammar::instructionsOf(set).find(instruction[4]))
+  if (const grammar::Entry *entry = grammar::instructionsOf(set).find(call.instruction()))
     return use(instruction, *entry, Route::ExtendedInstruction);
-  const std::string name = quote(context_.module.definition(instruction[3]).string(2));
+  const std::string name = quote(op::ExtInstImport{context_.module.definition(call.set())}.name());
   context_.cannotAnalyze(instruction, kUnknownOpcode,
                          set == InstructionSet::Unknown
                              ? concat("instructions of the set ", name)
-                             : concat("uses of instruction ", instruction[4], " of ", name),
+                             : concat("uses of instruction ", call.instruction(), " of ", name),
                          kUnchecked);
 }
 

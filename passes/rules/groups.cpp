@@ -16,7 +16,9 @@ bool isNonUniformArithmetic(Op op) {
 Interest visit(Context &context, Instruction instruction) {
   if (!isNonUniformArithmetic(instruction.op()))
     return Interest::None;
-  const auto operation = instruction.as<GroupOperation>(4);
+  static_assert(op::GroupNonUniformIAdd::kOperationAt ==
+                op::GroupNonUniformLogicalXor::kOperationAt);
+  const GroupOperation operation = op::GroupNonUniformIAdd{instruction}.operation();
   if (operation <= GroupOperation::ExclusiveScan)
     context.require(
         instruction,

@@ -16,11 +16,12 @@ constexpr Rule kBindless{"bindless-image", "Choosing an image or sampler at run 
                                            "BindlessTextureNV"};
 
 struct ImageType {
-  explicit ImageType(Instruction type)
-      : texel(type[2]), dim(type.as<Dim>(3)), isArrayed(type[5] != 0), isMultisampled(type[6] != 0),
-        isSampled(type[7] == 1), hasFormat(type.as<ImageFormat>(8) != ImageFormat::Unknown),
+  explicit ImageType(op::TypeImage type)
+      : texel(type.sampledType()), dim(type.dim()), isArrayed(type.arrayed() != 0),
+        isMultisampled(type.ms() != 0), isSampled(type.sampled() == 1),
+        hasFormat(type.imageFormat() != ImageFormat::Unknown),
         isAttachment(dim == Dim::SubpassData || dim == Dim::TileImageDataEXT),
-        isStorage(type[7] == 2 && !isAttachment) {}
+        isStorage(type.sampled() == 2 && !isAttachment) {}
 
   /// What reading or writing it as a storage image needs, beyond its Dim.
   [[nodiscard]] std::optional<Capability> storageCapability() const {
@@ -48,10 +49,10 @@ void warn(Context &context, Instruction use, const Rule &rule, std::string_view 
 }
 
 void visitType(Context &context, Instruction type) {
-  const ImageType image(type);
+  const ImageType image(op::TypeImage{type});
   if (!context.kind.shader) {
     warn(context, type, kImageType, "images in a kernel", ImageBasic);
-    if (type.as<AccessQualifier>(9) == AccessQualifier::ReadWrite)
+    if (op::TypeImage{type}.accessQualifier() == AccessQualifier::ReadWrite)
       warn(context, type, kImageType, "read-write images in a kernel", ImageReadWrite);
   } else {
     context.keep(type, {ImageBasic, ImageReadWrite});
@@ -62,7 +63,7 @@ void visitType(Context &context, Instruction type) {
     context.keep(type, {*capability});
   if (image.isArrayed && image.dim == Dim::Cube)
     context.keep(type, {SampledCubeArray});
-  if (context.module.definition(image.texel)[2] == 64)
+  if (bitWidthOf(context.module.definition(image.texel)) == 64)
     context.keep(type, {Int64ImageEXT});
 }
 
@@ -96,19 +97,26 @@ void visitReadOrWrite(Context &context, Instruction access, const ImageType &ima
     warn(context, access, kImageAccess, "image reads and writes with Lod", ImageMipmap);
 }
 
+/// The image, the sampled image or the pointer to an image that an access works on.
+Id imageOf(Instruction access) {
+  static_assert(op::ImageRead::kImageAt == op::ImageTexelPointer::kImageAt &&
+                op::ImageRead::kImageAt == op::ImageSampleImplicitLod::kSampledImageAt);
+  return access.is(Op::ImageWrite) ? op::ImageWrite{access}.image() : op::ImageRead{access}.image();
+}
+
 void visitAccess(Context &context, Instruction access) {
   const ModuleView &module = context.module;
-  Instruction type = module.typeOf(access[access.is(Op::ImageWrite) ? 1 : 3]);
+  Instruction type = module.typeOf(imageOf(access));
   if (access.is(Op::ImageTexelPointer))
     type = module.definition(pointeeOf(type));
   if (type.is(Op::TypeSampledImage))
-    type = module.definition(type[2]);
+    type = module.definition(op::TypeSampledImage{type}.imageType());
   if (!type.is(Op::TypeImage))
     return;
 
-  const ImageType image(type);
+  const ImageType image(op::TypeImage{type});
   const Instruction texel = module.definition(image.texel);
-  if (texel.is(Op::TypeInt) && texel[2] == 64)
+  if (texel.is(Op::TypeInt) && bitWidthOf(texel) == 64)
     warn(context, access, kImageAccess, "accesses to 64-bit texels", Int64ImageEXT);
   if (context.kind.shader && image.isSampled && image.isArrayed && image.dim == Dim::Cube)
     warn(context, access, kImageAccess, "accesses to a sampled cube array", SampledCubeArray);
@@ -123,7 +131,9 @@ void visitAccess(Context &context, Instruction access) {
 
 void visitQcomGather(Context &context, Instruction gather) {
   constexpr std::string_view kSubject = "QCOM gathers in this mode";
-  if (std::optional<std::uint64_t> mode = constantValue(context.module, gather[6]))
+  // The grammar leaves this instruction's operands unnamed.
+  const Id modeId = op::ImageGatherQCOM{gather}.idRef4();
+  if (std::optional<std::uint64_t> mode = constantValue(context.module, modeId))
     return context.require(
         gather,
         {kImageAccess, kSubject, {*mode ? ImageGatherExtendedModesQCOM : ImageGatherLinearQCOM}});
@@ -133,7 +143,7 @@ void visitQcomGather(Context &context, Instruction gather) {
 }
 
 void visitChoice(Context &context, Instruction choice) {
-  const Instruction type = context.module.definition(choice[1]);
+  const Instruction type = context.module.definition(choice.resultType());
   const bool isImageOrSampler = type.is(Op::TypeImage) || type.is(Op::TypeSampler);
   if (type.is(Op::TypeSampledImage) ||
       (isImageOrSampler && (choice.is(Op::Select) || context.kind.shader)))

@@ -41,11 +41,12 @@ void visitLayout(Context &context, Instruction access, Id layoutId) {
 }
 
 void visitIntegerDot(Context &context, Instruction dot) {
-  const Instruction input = context.module.typeOf(dot[3]);
+  static_assert(op::SDot::kVector1At == op::SUDotAccSat::kVector1At);
+  const Instruction input = context.module.typeOf(op::SDot{dot}.vector1());
   if (input.is(Op::TypeInt))
     context.require(dot,
                     {kDotInput, "dot products of packed bytes", {DotProductInput4x8BitPacked}});
-  else if (lanesOf(input) == 4 && (context.module.traits(input[1]) & trait::kInt8))
+  else if (lanesOf(input) == 4 && (context.module.traits(input.result()) & trait::kInt8))
     context.require(
         dot,
         {kDotInput, "dot products of four bytes", {DotProductInput4x8Bit, DotProductInputAll}});
@@ -59,7 +60,7 @@ Interest visit(Context &context, Instruction instruction) {
   const ModuleView &module = context.module;
   const Op op = instruction.op();
   auto requireOnMatrix = [&](std::string_view subject, Capability capability) {
-    if (isCooperativeMatrix(module.definition(instruction[1])))
+    if (isCooperativeMatrix(module.definition(instruction.resultType())))
       context.require(instruction, {kCooperativeMatrix, subject, {capability}});
   };
 
@@ -68,7 +69,8 @@ Interest visit(Context &context, Instruction instruction) {
   } else if (Op::SDot <= op && op <= Op::SUDotAccSat) {
     visitIntegerDot(context, instruction);
   } else if (isMixedDot(op)) {
-    if (!(module.traits(instruction[3]) & trait::kBFloat16))
+    static_assert(op::FDot2MixAcc32VALVE::kVector1At == op::FDot2MixAcc16VALVE::kVector1At);
+    if (!(module.traits(op::FDot2MixAcc32VALVE{instruction}.vector1()) & trait::kBFloat16))
       context.require(instruction,
                       {kDotInput,
                        "mixed dot products of half",

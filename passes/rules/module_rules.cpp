@@ -12,7 +12,7 @@ constexpr Rule kConditional{"conditional-declaration",
 Interest visit(Context &context, Instruction instruction) {
   switch (instruction.op()) {
   case Op::ExtInstImport: {
-    const std::string_view name = instruction.string(2);
+    const std::string_view name = op::ExtInstImport{instruction}.name();
     if (name.starts_with("NonSemantic."))
       context.require(instruction, {.rule = kImport,
                                     .subject = "non-semantic instruction sets",

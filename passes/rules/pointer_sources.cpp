@@ -12,11 +12,16 @@ unsigned baseWord(Op op) {
   case Op::InBoundsAccessChain:
   case Op::PtrAccessChain:
   case Op::InBoundsPtrAccessChain:
-  case Op::CopyObject: return 3;
+  case Op::CopyObject:
+    static_assert(op::AccessChain::kBaseAt == op::PtrAccessChain::kBaseAt &&
+                  op::AccessChain::kBaseAt == op::CopyObject::kOperandAt);
+    return op::AccessChain::kBaseAt;
   case Op::UntypedAccessChainKHR:
   case Op::UntypedInBoundsAccessChainKHR:
   case Op::UntypedPtrAccessChainKHR:
-  case Op::UntypedInBoundsPtrAccessChainKHR: return 4;
+  case Op::UntypedInBoundsPtrAccessChainKHR:
+    static_assert(op::UntypedAccessChainKHR::kBaseAt == op::UntypedPtrAccessChainKHR::kBaseAt);
+    return op::UntypedAccessChainKHR::kBaseAt;
   default: return 0;
   }
 }
@@ -28,10 +33,11 @@ public:
   explicit PointerFlow(const ModuleView &module) : module_(module) {
     for (Instruction instruction : module.instructions())
       visit(instruction);
-    for (Instruction call : calls_) {
-      const std::vector<Id> &parameters = parameters_[call[3]];
-      for (unsigned i = 0; i < parameters.size() && 4 + i < call.size(); ++i)
-        connect(call[4 + i], parameters[i]);
+    for (op::FunctionCall call : calls_) {
+      const std::vector<Id> &parameters = parameters_[call.function()];
+      const std::span<const Id> arguments = call.arguments();
+      for (unsigned i = 0; i < parameters.size() && i < arguments.size(); ++i)
+        connect(arguments[i], parameters[i]);
     }
   }
 
@@ -66,7 +72,7 @@ private:
   }
 
   void visit(Instruction instruction) {
-    const Id result = instruction[2];
+    const Id result = instruction.result();
     if (unsigned at = baseWord(instruction.op())) {
       roots_.emplace(result, rootOf(instruction[at]));
       return connect(instruction[at], result);
@@ -74,22 +80,28 @@ private:
     switch (instruction.op()) {
     case Op::Variable:
     case Op::UntypedVariableKHR:
-      if (instruction.as<StorageClass>(3) == StorageClass::StorageBuffer)
+      if (variableStorage(instruction) == StorageClass::StorageBuffer)
         buffers_.push_back(result);
-      return connect(instruction[instruction.is(Op::Variable) ? 4 : 5], result);
+      return connect(instruction.is(Op::Variable)
+                         ? op::Variable{instruction}.initializer()
+                         : op::UntypedVariableKHR{instruction}.initializer(),
+                     result);
     case Op::Select:
+      connect(op::Select{instruction}.object1(), result);
+      return connect(op::Select{instruction}.object2(), result);
     case Op::Phi:
-      for (Id choice : instruction.wordsFrom(3))
+      for (Id choice : op::Phi{instruction}.variables())
         connect(choice, result);
       return;
-    case Op::Load: return connect(instruction[3], result);
-    case Op::Store: return connect(instruction[2], rootOf(instruction[1]));
+    case Op::Load: return connect(op::Load{instruction}.pointer(), result);
+    case Op::Store:
+      return connect(op::Store{instruction}.object(), rootOf(op::Store{instruction}.pointer()));
     case Op::Function: function_ = result; return;
     case Op::FunctionParameter: return parameters_[function_].push_back(result);
-    case Op::ReturnValue: return connect(instruction[1], function_);
+    case Op::ReturnValue: return connect(op::ReturnValue{instruction}.value(), function_);
     case Op::FunctionCall:
-      calls_.push_back(instruction);
-      return successors_[instruction[3]].push_back(result);
+      calls_.push_back({instruction});
+      return successors_[op::FunctionCall{instruction}.function()].push_back(result);
     default: return;
     }
   }
@@ -97,7 +109,7 @@ private:
   const ModuleView &module_;
   std::unordered_map<Id, std::vector<Id>> successors_, parameters_;
   std::unordered_map<Id, Id> roots_;
-  std::vector<Instruction> calls_;
+  std::vector<op::FunctionCall> calls_;
   std::vector<Id> buffers_;
   Id function_ = 0;
 };

@@ -21,7 +21,7 @@ constexpr Rule kPushConstants{"push-constant-banks", "Vulkan needs a capability 
 constexpr Rule kLifetime{"lifetime-size", "A lifetime marker with a size needs Addresses"};
 
 bool hasLogicalPointers(const ModuleView &module) {
-  const auto addressing = module.memoryModel().as<AddressingModel>(1);
+  const auto addressing = op::MemoryModel{module.memoryModel()}.addressingModel();
   return addressing != AddressingModel::Physical32 && addressing != AddressingModel::Physical64;
 }
 
@@ -34,7 +34,7 @@ void requireBufferPointers(Context &context, Instruction use) {
 void visitBufferChoices(Context &context, std::span<const Instruction> choices) {
   const std::unordered_set<Id> mixed = pointersIntoSeveralBuffers(context.module);
   for (Instruction choice : choices) {
-    if (mixed.contains(choice[2])) {
+    if (mixed.contains(choice.result())) {
       context.require(
           choice,
           {kVariablePointer, "variable pointers into several storage buffers", {VariablePointers}});
@@ -47,7 +47,7 @@ void visitBufferChoices(Context &context, std::span<const Instruction> choices) 
 }
 
 void visitVariablePointer(Context &context, Instruction use, Instruction type) {
-  const auto storage = type.as<StorageClass>(2);
+  const auto storage = pointerStorage(type);
   if (!isPointer(type) || storage == StorageClass::PhysicalStorageBuffer)
     return;
   if (storage == StorageClass::StorageBuffer && (use.is(Op::Select) || use.is(Op::Phi)))
@@ -63,11 +63,11 @@ void visitVariablePointer(Context &context, Instruction use, Instruction type) {
 
 void visitCall(Context &context, Instruction call) {
   const ModuleView &module = context.module;
-  for (Id argument : call.wordsFrom(4)) {
+  for (Id argument : op::FunctionCall{call}.arguments()) {
     const Instruction type = module.typeOf(argument);
     const Instruction source = module.definition(argument);
     const bool isWholeObject = isVariable(source) || source.is(Op::FunctionParameter);
-    const auto storage = type.as<StorageClass>(2);
+    const auto storage = pointerStorage(type);
     if (storage == StorageClass::StorageBuffer ||
         (!isWholeObject && storage != StorageClass::UniformConstant))
       visitVariablePointer(context, call, type);
@@ -79,13 +79,18 @@ void visitHeldPointers(Context &context, std::span<const Instruction> variables)
   const ModuleView &module = context.module;
   // One pointer type for each storage class that a type holds pointers into.
   std::unordered_map<Id, std::map<StorageClass, Instruction>> held;
+  auto inherit = [&](Id whole, Id part) {
+    if (part != whole && held.contains(part))
+      held[whole].insert(held[part].begin(), held[part].end());
+  };
   for (Instruction type : module.globals()) {
-    if (isPointer(type) && type.as<StorageClass>(2) <= StorageClass::StorageBuffer)
-      held[type[1]].emplace(type.as<StorageClass>(2), type);
-    else if (isArray(type) || type.is(Op::TypeStruct))
-      for (Id part : type.wordsFrom(2))
-        if (part != type[1] && held.contains(part))
-          held[type[1]].insert(held[part].begin(), held[part].end());
+    if (isPointer(type) && pointerStorage(type) <= StorageClass::StorageBuffer)
+      held[type.result()].emplace(pointerStorage(type), type);
+    else if (isArray(type))
+      inherit(type.result(), elementTypeOf(type));
+    else if (type.is(Op::TypeStruct))
+      for (Id member : op::TypeStruct{type}.memberTypes())
+        inherit(type.result(), member);
   }
   for (Instruction variable : variables)
     for (const auto &[storage, pointer] : held[dataTypeOf(module, variable)])
@@ -99,9 +104,9 @@ void visitPushConstants(Context &context, std::span<const Instruction> variables
   context.keep(variables[1], {PushConstantBanksNV});
   for (Instruction entryPoint : context.module.entryPoints()) {
     std::unordered_set<Id> listed;
-    for (Id id : entryPoint.wordsFrom(entryPoint.afterString(3)))
+    for (Id id : op::EntryPoint{entryPoint}.interfaces())
       if (Instruction variable = context.module.definition(id);
-          isVariable(variable) && variable.as<StorageClass>(3) == StorageClass::PushConstant)
+          isVariable(variable) && variableStorage(variable) == StorageClass::PushConstant)
         listed.insert(id);
     if (listed.size() > 1)
       context.require(entryPoint, {.rule = kPushConstants,
@@ -112,7 +117,7 @@ void visitPushConstants(Context &context, std::span<const Instruction> variables
 }
 
 void visitUntypedPointer(Context &context, Instruction type) {
-  const auto storage = type.as<StorageClass>(2);
+  const auto storage = pointerStorage(type);
   if (storage == StorageClass::Workgroup)
     context.require(type, {.rule = kWorkgroupLayout,
                            .subject = "untyped pointers into workgroup memory",
@@ -131,10 +136,10 @@ void visitVariable(Context &context, Instruction variable) {
   const Instruction data = module.definition(dataTypeOf(module, variable));
   const Instruction element = withoutArrays(module, data);
   visitVariablePointer(context, variable, element);
-  if (element.is(Op::TypeStruct) && (module.traits(element[1]) & trait::kPointer))
+  if (element.is(Op::TypeStruct) && (module.traits(element.result()) & trait::kPointer))
     context.defer(visitHeldPointers, variable);
 
-  const auto storage = variable.as<StorageClass>(3);
+  const auto storage = variableStorage(variable);
   if (storage == StorageClass::PushConstant)
     context.defer(visitPushConstants, variable);
   if (data.is(Op::TypeRuntimeArray) && storage != StorageClass::NodePayloadAMDX)
@@ -156,27 +161,30 @@ Interest visit(Context &context, Instruction instruction) {
   case Op::Function:
   case Op::ConstantNull:
   case Op::PtrAccessChain:
-    if (module.traits(instruction[1]) & trait::kPointer)
-      visitVariablePointer(context, instruction, module.definition(instruction[1]));
+    // Every result type is in the same word, which spares these common opcodes a look-up.
+    if (const Id type = op::Load{instruction}.resultType(); module.traits(type) & trait::kPointer)
+      visitVariablePointer(context, instruction, module.definition(type));
     break;
   case Op::Store:
-    if (module.traits(instruction[2]) & trait::kPointer)
-      visitVariablePointer(context, instruction, module.typeOf(instruction[2]));
+    if (const Id object = op::Store{instruction}.object(); module.traits(object) & trait::kPointer)
+      visitVariablePointer(context, instruction, module.typeOf(object));
     break;
   case Op::PtrEqual:
   case Op::PtrNotEqual:
   case Op::PtrDiff:
-    visitVariablePointer(context, instruction, module.typeOf(instruction[3]));
+    static_assert(op::PtrDiff::kOperand1At == op::PtrEqual::kOperand1At);
+    visitVariablePointer(context, instruction, module.typeOf(op::PtrDiff{instruction}.operand1()));
     break;
   case Op::UntypedPtrAccessChainKHR:
-    visitVariablePointer(context, instruction, module.definition(instruction[1]));
+    visitVariablePointer(context, instruction, module.definition(instruction.resultType()));
     break;
   case Op::Variable:
   case Op::UntypedVariableKHR: visitVariable(context, instruction); break;
   case Op::TypeUntypedPointerKHR: visitUntypedPointer(context, instruction); break;
   case Op::LifetimeStart:
   case Op::LifetimeStop:
-    if (instruction[2] != 0)
+    static_assert(op::LifetimeStart::kSizeAt == op::LifetimeStop::kSizeAt);
+    if (op::LifetimeStart{instruction}.size() != 0)
       context.require(instruction, {kLifetime, "lifetime markers with a size", {Addresses}});
     break;
   default: return Interest::None;
@@ -190,7 +198,7 @@ void visitModule(Context &context) {
     return;
   const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);
   for (Instruction variable : module.globals()) {
-    if (!isVariable(variable) || variable.as<StorageClass>(3) != StorageClass::Workgroup)
+    if (!isVariable(variable) || variableStorage(variable) != StorageClass::Workgroup)
       continue;
     if (blocks.contains(dataTypeOf(module, variable))) {
       // Before the capability existed, compilers left layouts on workgroup variables.

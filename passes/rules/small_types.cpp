@@ -65,12 +65,12 @@ void visitVariable(Context &context, Instruction variable, const Blocks &blocks)
   const Traits held = module.reachableTraits(dataTypeOf(module, variable));
   if (!(held & kSmall))
     return;
-  auto storage = variable.as<StorageClass>(3);
+  auto storage = variableStorage(variable);
   Instruction data = module.definition(dataTypeOf(module, variable));
-  for (; data.is(Op::TypePointer) && (module.reachableTraits(data[1]) & kSmall);
-       data = module.definition(data[3]))
-    storage = data.as<StorageClass>(2);
-  const bool isBufferBlock = blocks.buffer.contains(withoutArrays(module, data)[1]);
+  for (; data.is(Op::TypePointer) && (module.reachableTraits(data.result()) & kSmall);
+       data = module.definition(pointeeOf(data)))
+    storage = pointerStorage(data);
+  const bool isBufferBlock = blocks.buffer.contains(withoutArrays(module, data).result());
 
   for (const SmallType &type : kSmallTypes) {
     if (!(held & type.trait))
@@ -84,7 +84,7 @@ void visitVariable(Context &context, Instruction variable, const Blocks &blocks)
     const std::optional<Capability> narrow = storageCapability(type, storage, isBufferBlock);
     if (!narrow)
       require({type.full});
-    else if (storage == StorageClass::Workgroup && !blocks.plain.contains(data[1]))
+    else if (storage == StorageClass::Workgroup && !blocks.plain.contains(data.result()))
       require({type.full, *narrow});
     else
       require({*narrow, type.full});
@@ -94,15 +94,16 @@ void visitVariable(Context &context, Instruction variable, const Blocks &blocks)
 /// Devices enable storage by these capabilities, even where the full one satisfies SPIR-V.
 void keepStorageCapabilities(Context &context, Instruction pointer) {
   const ModuleView &module = context.module;
-  const Traits held = pointer.is(Op::TypePointer) ? module.traits(pointer[3]) : module.allTraits();
+  const Traits held =
+      pointer.is(Op::TypePointer) ? module.traits(pointeeOf(pointer)) : module.allTraits();
   for (const SmallType &type : kSmallTypes) {
     if (!(held & (type.trait | type.relatives)))
       continue;
     for (bool isBufferBlock : {false, true})
-      if (auto narrow = storageCapability(type, pointer.as<StorageClass>(2), isBufferBlock))
+      if (auto narrow = storageCapability(type, pointerStorage(pointer), isBufferBlock))
         context.keep(pointer, {*narrow});
     if ((held & type.trait) && pointer.is(Op::TypePointer) &&
-        pointer.as<StorageClass>(2) == StorageClass::PhysicalStorageBuffer)
+        pointerStorage(pointer) == StorageClass::PhysicalStorageBuffer)
       context.require(pointer, {.rule = kSmallStorage,
                                 .subject = "buffer references to ",
                                 .capabilities = {type.storage.buffer, type.full},
@@ -115,18 +116,24 @@ bool onlyCopiesOrConverts(Op op) {
   return op == Op::CopyObject || op == Op::FConvert || op == Op::UConvert || op == Op::SConvert;
 }
 
+Instruction typeMovedBy(const ModuleView &module, Instruction transfer) {
+  if (transfer.is(Op::Load))
+    return module.definition(op::Load{transfer}.resultType());
+  if (transfer.is(Op::Store))
+    return module.typeOf(op::Store{transfer}.object());
+  return module.definition(pointeeOf(module.typeOf(op::CopyMemory{transfer}.target())));
+}
+
 /// Storage capabilities let only scalars, vectors and matrices be loaded and stored.
 void visitTransfer(Context &context, Instruction transfer) {
   const ModuleView &module = context.module;
-  const Instruction moved = transfer.is(Op::CopyMemory)
-                                ? module.definition(pointeeOf(module.typeOf(transfer[1])))
-                                : module.typeOf(transfer[2]);
+  const Instruction moved = typeMovedBy(module, transfer);
   const bool isAllowed = isPointer(moved) || (!transfer.is(Op::CopyMemory) &&
                                               !moved.is(Op::TypeStruct) && !isArray(moved));
   if (isAllowed)
     return;
   for (const SmallType &type : kSmallTypes)
-    if (module.reachableTraits(moved[1]) & type.trait)
+    if (module.reachableTraits(moved.result()) & type.trait)
       context.require(transfer, {.rule = kSmallValue,
                                  .subject = "copies of whole objects that hold ",
                                  .capabilities = {type.full},
@@ -136,7 +143,7 @@ void visitTransfer(Context &context, Instruction transfer) {
 /// The small types in a value, or behind the pointers in an aggregate, as spirv-val counts them.
 Traits smallTypesIn(const ModuleView &module, Id value) {
   const Instruction type = module.typeOf(value);
-  return isPointer(type) ? 0 : module.reachableTraits(type[1]) & kSmall;
+  return isPointer(type) ? 0 : module.reachableTraits(type.result()) & kSmall;
 }
 
 void visitUse(Context &context, Instruction instruction) {
@@ -149,8 +156,8 @@ void visitUse(Context &context, Instruction instruction) {
   });
   // spirv-val counts a cast of a pointer as a conversion of what it points to.
   if (instruction.is(Op::Bitcast))
-    used |= module.reachableTraits(instruction[1]) |
-            module.reachableTraits(module.typeOf(instruction[3])[1]);
+    used |= module.reachableTraits(instruction.resultType()) |
+            module.reachableTraits(module.typeOf(op::Bitcast{instruction}.operand()).result());
   const Traits made = module.traits(instruction.resultType());
   // spirv-val judges other values by their users, so it passes one that is only stored.
   const bool isJudgedByResult = opClass == OpClass::ConstantCreation ||
@@ -158,7 +165,7 @@ void visitUse(Context &context, Instruction instruction) {
                                 opClass == OpClass::Image || instruction.is(Op::Undef);
   const bool describesValue =
       opClass == OpClass::Debug ||
-      (instruction.isExtInst() && grammar::isAnnotationSet(module.instructionSet(instruction[3])));
+      (instruction.isExtInst() && grammar::isAnnotationSet(extendedSetOf(module, instruction)));
 
   for (const SmallType &type : kSmallTypes) {
     if (!((used | made) & type.trait))
@@ -186,7 +193,7 @@ Interest visit(Context &context, Instruction instruction) {
   if (isCooperativeMatrix(instruction) || instruction.is(Op::TypeVectorIdEXT) ||
       instruction.is(Op::TypeTensorARM) || instruction.is(Op::TypeImage)) {
     for (const SmallType &type : kSmallTypes)
-      if (module.traits(instruction[2]) & type.trait)
+      if (module.traits(elementTypeOf(instruction)) & type.trait)
         context.keep(instruction, {type.full});
     return Interest::Again;
   }

@@ -13,7 +13,7 @@ constexpr Rule kHalfValue{"half-value", "Float16Buffer allows pointers to half, 
 constexpr Rule kMalformedConstant{"malformed-constant", "A 16-bit constant has high bits set"};
 
 void visitInteger(Context &context, Instruction type) {
-  switch (type[2]) {
+  switch (op::TypeInt{type}.width()) {
   case 0:
   case 32: return;
   case 4:
@@ -38,35 +38,37 @@ void visitInteger(Context &context, Instruction type) {
 }
 
 void visitFloat(Context &context, Instruction type) {
-  if (type[2] == 64)
+  const op::TypeFloat scalar{type};
+  if (scalar.width() == 64)
     context.require(type, {kTypeWidth, "64-bit floats", {Float64}});
-  else if (type[2] == 16 && type.size() == 3)
+  else if (scalar.width() == 16 && !scalar.hasFloatingPointEncoding())
     context.require(type,
                     {kTypeWidth,
                      "half types",
                      {Float16Buffer, Float16, StorageBuffer16BitAccess, StoragePushConstant16,
                       StorageInputOutput16, WorkgroupMemoryExplicitLayout16BitAccessKHR},
                      {"SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch"}});
-  else if (type[2] != 32 && type.size() == 3)
+  else if (scalar.width() != 32 && !scalar.hasFloatingPointEncoding())
     context.require(type, {.rule = kTypeWidth,
                            .subject = "floats other than 16-, 32- and 64-bit",
                            .predicate = "must state an encoding"});
 }
 
 void visitVector(Context &context, Instruction type) {
-  const Word lanes = type[3];
+  const Word lanes = op::TypeVector{type}.componentCount();
   if (lanes == 8 || lanes == 16)
     context.require(type, {kTypeShape, "vectors of 8 or 16 components", {Vector16, LongVectorEXT}});
   else if ((lanes < 2 || lanes > 4) && context.kind.kernel)
     context.require(type, {kTypeShape, "vectors of unusual size", {LongVectorEXT, VectorAnyINTEL}});
   else if (lanes < 2 || lanes > 4)
     context.require(type, {kTypeShape, "vectors of unusual size", {LongVectorEXT}});
-  if (context.module.traits(type[2]) & trait::kPointer)
+  if (context.module.traits(op::TypeVector{type}.componentType()) & trait::kPointer)
     context.require(type, {kTypeShape, "vectors of pointers", {MaskedGatherScatterINTEL}});
 }
 
 void visitConstruct(Context &context, Instruction construct) {
-  if (construct.size() == 4 && lanesOf(context.module.definition(construct[1])) > 1)
+  if (op::CompositeConstruct{construct}.constituents().size() == 1 &&
+      lanesOf(context.module.definition(construct.resultType())) > 1)
     context.require(construct, {.rule = kTypeShape,
                                 .subject = "vectors built from one constituent",
                                 .capabilities = {LongVectorEXT},
@@ -75,9 +77,11 @@ void visitConstruct(Context &context, Instruction construct) {
 
 /// llc 22 can put a whole f32 word into a bfloat16 constant.
 void visitConstant(Context &context, Instruction constant) {
-  const Instruction type = context.module.definition(constant[1]);
-  const bool isNegative = type.is(Op::TypeInt) && type[3] != 0 && (constant[3] & 0x8000);
-  if (constant[3] >> 16 != (isNegative ? 0xFFFFU : 0U))
+  const Instruction type = context.module.definition(constant.resultType());
+  static_assert(op::Constant::kValueAt == op::SpecConstant::kValueAt);
+  const Word bits = constant[op::Constant::kValueAt];
+  const bool isNegative = isSignedInteger(type) && (bits & 0x8000);
+  if (bits >> 16 != (isNegative ? 0xFFFFU : 0U))
     context.require(constant, {.rule = kMalformedConstant,
                                .subject = "16-bit constants with high bits set",
                                .predicate = "are malformed, and their intended value is unknown"});
@@ -90,7 +94,7 @@ Interest visit(Context &context, Instruction instruction) {
   case Op::TypeVector: visitVector(context, instruction); break;
   case Op::CompositeConstruct: visitConstruct(context, instruction); break;
   case Op::TypePointer:
-    if (context.module.definition(instruction[3]).is(Op::TypeFunction))
+    if (context.module.definition(op::TypePointer{instruction}.type()).is(Op::TypeFunction))
       context.require(instruction, {kTypeShape, "pointers to functions", {FunctionPointersINTEL}});
     break;
   default: return Interest::None;

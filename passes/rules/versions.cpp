@@ -12,10 +12,11 @@ void requireVersion(Context &context, Instruction use, std::string_view subject,
 }
 
 void visitSelect(Context &context, Instruction select) {
-  const Instruction type = context.module.definition(select[1]);
+  const Instruction type = context.module.definition(op::Select{select}.resultType());
   if (type.is(Op::TypeStruct) || type.is(Op::TypeArray) || type.is(Op::TypeMatrix))
     requireVersion(context, select, "selects of a structure, array or matrix", 4);
-  else if (type.is(Op::TypeVector) && context.module.typeOf(select[3]).is(Op::TypeBool))
+  else if (type.is(Op::TypeVector) &&
+           context.module.typeOf(op::Select{select}.condition()).is(Op::TypeBool))
     requireVersion(context, select, "selects of a vector by a scalar condition", 4);
 }
 
@@ -31,9 +32,10 @@ void visitCopy(Context &context, Instruction copy) {
 
 void visitBitcast(Context &context, Instruction cast) {
   const ModuleView &module = context.module;
-  if (!((module.traits(cast[1]) ^ module.traits(cast[3])) & trait::kPointer))
+  const Id resultType = op::Bitcast{cast}.resultType(), operand = op::Bitcast{cast}.operand();
+  if (!((module.traits(resultType) ^ module.traits(operand)) & trait::kPointer))
     return;
-  if (module.definition(cast[1]).is(Op::TypeVector) || module.typeOf(cast[3]).is(Op::TypeVector))
+  if (module.definition(resultType).is(Op::TypeVector) || module.typeOf(operand).is(Op::TypeVector))
     context.require(cast, {.rule = kLaterForm,
                            .subject = "casts between a pointer and a vector",
                            .extensions = {"SPV_KHR_physical_storage_buffer"},
@@ -41,9 +43,9 @@ void visitBitcast(Context &context, Instruction cast) {
 }
 
 void visitEntryPoint(Context &context, Instruction entryPoint) {
-  for (Id id : entryPoint.wordsFrom(entryPoint.afterString(3))) {
+  for (Id id : op::EntryPoint{entryPoint}.interfaces()) {
     const Instruction variable = context.module.definition(id);
-    const auto storage = variable.as<StorageClass>(3);
+    const auto storage = variableStorage(variable);
     if (isVariable(variable) && storage != StorageClass::Input && storage != StorageClass::Output)
       requireVersion(context, entryPoint, "interfaces that list more than inputs and outputs", 4);
   }
@@ -58,7 +60,10 @@ Interest visit(Context &context, Instruction instruction) {
   case Op::EntryPoint: visitEntryPoint(context, instruction); break;
   case Op::GroupNonUniformBroadcast:
   case Op::GroupNonUniformQuadBroadcast:
-    if (context.module.definition(instruction[5]).opClass() != OpClass::ConstantCreation)
+    static_assert(op::GroupNonUniformBroadcast::kInvocationIdAt ==
+                  op::GroupNonUniformQuadBroadcast::kIndexAt);
+    if (context.module.definition(op::GroupNonUniformBroadcast{instruction}.invocationId())
+            .opClass() != OpClass::ConstantCreation)
       requireVersion(context, instruction, "broadcasts from a lane chosen at run time", 5);
     break;
   default: return Interest::None;
@@ -71,7 +76,7 @@ void visitModule(Context &context) {
     return;
   for (const Decorated &decorated : findDecorated(context.module, Decoration::NonWritable)) {
     const Instruction variable = context.module.definition(decorated.target);
-    const auto storage = variable.as<StorageClass>(3);
+    const auto storage = variableStorage(variable);
     if (isVariable(variable) &&
         (storage == StorageClass::Function || storage == StorageClass::Private))
       requireVersion(context, decorated.decoration, "NonWritable function and private variables",
