@@ -16,8 +16,7 @@ struct Place {
   /// The enclosing OpFunction, and its index.
   Instruction function;
   std::uint32_t functionIndex;
-  /// The OpLine, DebugLine or DebugScope in force.
-  Instruction line;
+  LineState lines;
 };
 
 std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> offsets) {
@@ -25,7 +24,6 @@ std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> 
   places.reserve(offsets.size());
   Place place{};
   Offset followed = kHeaderWords;
-  LineTracker lines(module);
   for (Instruction instruction : module.instructions()) {
     ++place.index;
     if (instruction.is(Op::Function)) {
@@ -40,9 +38,8 @@ std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> 
       continue;
     // Positions don't outlive a function, so only those of this one need following.
     for (; followed < offset; followed += module.at(followed).size())
-      lines.pass(module.at(followed));
+      place.lines.pass(module, module.at(followed));
     place.instruction = instruction;
-    place.line = lines.current();
     while (places.size() < offsets.size() && offsets[places.size()] <= offset)
       places.push_back(place);
     if (places.size() == offsets.size())
@@ -107,6 +104,7 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
                   words.begin() + std::min<std::ptrdiff_t>(std::ssize(words), kLongestInstruction));
   }
   const Names names(module, wanted);
+  SourceMap sources(module);
   LineCounter counter(assembly ? assembly->text() : "");
 
   std::vector<Use> uses;
@@ -116,7 +114,7 @@ std::vector<Use> locate(const Document &document, std::span<const Offset> sorted
         Use{.operation = operationOf(module, place.instruction),
             .index = place.index,
             .wordOffset = place.instruction ? module.offsetOf(place.instruction) : 0,
-            .source = sourceOf(module, place.line)});
+            .source = sources.sourceOf(place.lines, place.function.result())});
     if (place.function)
       use.function = names.given(place.function.result()).substr(0, kLongestSharedName);
     if (place.function && use.function.empty())
