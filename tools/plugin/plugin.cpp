@@ -48,7 +48,7 @@ bool compileAndMend(llvm::Module &module, llvm::TargetMachine &machine, llvm::Co
   if (result.status == Status::Unreadable)
     throw Error("can't check the backend's output: " + result.diagnostics[0].message);
   for (const Diagnostic &diagnostic : result.diagnostics)
-    report(module, lines, diagnostic, options.target.profiles.front());
+    report(module, lines, diagnostic);
   if (result.status != Status::Legal)
     return false;
   if (options.reportRequirements)

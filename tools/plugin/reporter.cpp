@@ -35,18 +35,28 @@ const char *optionThatAllows(std::string_view extension) {
   return isUpToLlvm ? "--spirv-ext" : "--spirv-legal-ext";
 }
 
-/// The library's notes name the tool's options.
-std::vector<std::string> notesFor(const Diagnostic &diagnostic, const Profile &allowed) {
-  std::vector<std::string> notes;
-  for (const std::string &note : diagnostic.notes)
-    if (!note.starts_with("--") && !note.starts_with("not allowed by --spirv-ext"))
-      notes.push_back(note);
-  for (const std::string &extension : diagnostic.forbiddenExtensions)
-    if (allowed.extensions.of(extension) == Support::Unsupported)
+/// Words the remedies that the plugin has an option for.
+void addRemedy(const Remedy &remedy, std::vector<std::string> &notes) {
+  if (const auto *allow = std::get_if<remedy::AllowExtensions>(&remedy)) {
+    for (const std::string &extension : allow->extensions)
       notes.push_back("add +" + extension + " to " + optionThatAllows(extension) + " to allow it");
-  if (diagnostic.legalizable)
+  } else if (const auto *accept = std::get_if<remedy::AcceptFeature>(&remedy)) {
+    notes.push_back("add ':" + accept->name + "+' to --spirv-legal-target to accept it");
+  } else if (const auto *add = std::get_if<remedy::AddDeclarations>(&remedy)) {
+    if (!add->needsWarningsAsErrors)
+      notes.emplace_back("without --spirv-legal-check-only, the plugin declares this");
+  } else if (std::holds_alternative<remedy::Legalize>(remedy)) {
     notes.emplace_back("--spirv-legal-legalize (the tool's --legalize) rewrites the module so that "
                        "it needs none of this");
+  }
+}
+
+std::vector<std::string> notesFor(const Diagnostic &diagnostic) {
+  std::vector<std::string> notes = diagnostic.notes;
+  if (std::string reach = describeReach(diagnostic); !reach.empty())
+    notes.push_back(std::move(reach));
+  for (const Remedy &remedy : diagnostic.remedies)
+    addRemedy(remedy, notes);
   return notes;
 }
 
@@ -74,8 +84,7 @@ void report(const llvm::Module &module, Severity severity, std::string_view mess
       text, severity == Severity::Note ? llvm::DS_Note : llvmSeverity(severity)));
 }
 
-void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic,
-            const Profile &allowed) {
+void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic) {
   llvm::StringSet<> reported;
   for (const Use &use : diagnostic.uses) {
     const llvm::Function *function = module.getFunction(use.function);
@@ -92,7 +101,7 @@ void report(const llvm::Module &module, const SourceLines &lines, const Diagnost
     for (const std::string &message :
          messagesFor(diagnostic, diagnostic.uses.empty() ? Use{} : diagnostic.uses[0]))
       report(module, std::max(diagnostic.severity, Severity::Warning), message);
-  for (const std::string &note : notesFor(diagnostic, allowed))
+  for (const std::string &note : notesFor(diagnostic))
     report(module, Severity::Note, note);
 }
 

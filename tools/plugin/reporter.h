@@ -2,15 +2,12 @@
 #pragma once
 
 #include "source_lines.h"
-#include "spirv-legal/target.h"
 
 namespace spirv_legal::plugin {
 
 void report(const llvm::Module &module, Severity severity, std::string_view message);
 
-/// `allowed` is the extension list in force, which the notes say how to extend.
-void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic,
-            const Profile &allowed);
+void report(const llvm::Module &module, const SourceLines &lines, const Diagnostic &diagnostic);
 
 /// Deletes the empty output file that llc would keep after an error, and `make` take for good.
 void discardOutput();

@@ -7,6 +7,10 @@
 namespace spirv_legal::plugin {
 namespace {
 
+constexpr std::string_view kRulesOnBFloat16Operations[] = {
+    "bfloat16-arithmetic", "bfloat16-atomic",  "bfloat16-dot",   "bfloat16-illegal",
+    "bfloat16-matrix",     "bfloat16-unclear", "cannot-legalize"};
+
 bool isBFloat16(const llvm::Value *value) {
   return value->getType()->getScalarType()->isBFloatTy();
 }
@@ -55,8 +59,7 @@ SourceLines::SourceLines(const llvm::Module &module) {
 }
 
 llvm::DiagnosticLocation SourceLines::locate(const Use &use, std::string_view rule) const {
-  const bool involvesBFloat16 =
-      (rule.starts_with("bfloat16-") && rule != "bfloat16-type") || rule == "cannot-legalize";
+  const bool involvesBFloat16 = llvm::is_contained(kRulesOnBFloat16Operations, rule);
   auto function = functions_.find(use.function);
   if (function == functions_.end())
     return {};
