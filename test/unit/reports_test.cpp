@@ -38,6 +38,50 @@ TEST(Reports, NamesFromAModuleStayText) {
       "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
 }
 
+TEST(Reports, TextCountsWhatReachesAnErrorAndTheOtherFormatsListIt) {
+  const Diagnostic diagnostic{.entryPoints = {"a\x1B", "b", "c", "d", "e"}, .exports = {"f"}};
+  const NamedResult named{"a.spv", {.diagnostics = {diagnostic}}};
+  EXPECT_TRUE(mentions(renderText({&named, 1}), "a.spv: note: reached from entry points 'a\\x1b', "
+                                                "'b', 'c' and 2 more, and from export 'f'\n"));
+  for (const nlohmann::json &json :
+       {nlohmann::json::parse(renderJson({&named, 1}))["inputs"][0]["diagnostics"][0],
+        nlohmann::json::parse(renderSarif({&named, 1}))["runs"][0]["results"][0]["properties"]}) {
+    EXPECT_EQ(json["entryPoints"], diagnostic.entryPoints);
+    EXPECT_EQ(json["exports"], diagnostic.exports);
+  }
+}
+
+TEST(Reports, RemediesAreSentencesAndFields) {
+  const Diagnostic diagnostic{.notes = {"a fact"},
+                              .remedies = {remedy::AddDeclarations{{"Int8"}, {"SPV_A"}, true},
+                                           remedy::AllowExtensions{{"SPV_A", "SPV_B"}},
+                                           remedy::AcceptFeature{"Int8"}}};
+  const NamedResult named{"a.spv", {.diagnostics = {diagnostic}}};
+  const auto json = nlohmann::json::parse(renderJson({&named, 1}))["inputs"][0]["diagnostics"][0];
+  EXPECT_EQ(json["notes"], nlohmann::json::parse(R"([
+      "a fact", "--fix -Werror adds OpCapability Int8 and OpExtension \"SPV_A\"",
+      "not allowed by --spirv-ext; add --spirv-ext=+SPV_A,+SPV_B",
+      "add ':Int8+' to the target ID to accept it"])"));
+  EXPECT_EQ(json["remedies"], nlohmann::json::parse(R"([
+      {"kind": "add-declarations", "capabilities": ["Int8"], "extensions": ["SPV_A"],
+       "needsWarningsAsErrors": true},
+      {"kind": "allow-extensions", "extensions": ["SPV_A", "SPV_B"]},
+      {"kind": "accept-feature", "name": "Int8"}])"));
+}
+
+TEST(Reports, TextNamesTheFunctionOnceWhateverThePlace) {
+  const SourceLocation source{"a.cl", 7};
+  const Diagnostic diagnostic{
+      .uses = {{.instruction = "OpNop", .function = "f", .line = 3},
+               {.instruction = "OpNop", .function = "g", .line = 4, .source = source},
+               {.instruction = "OpNop", .index = 9, .function = "h", .source = source}}};
+  const NamedResult named{"in", {.diagnostics = {diagnostic}}};
+  const std::string text = renderText({&named, 1});
+  EXPECT_TRUE(mentions(text, "OpNop ; function 'f'\n"));
+  EXPECT_TRUE(mentions(text, "OpNop ; in:4, function 'g'\n"));
+  EXPECT_TRUE(mentions(text, "OpNop ; in: function 'h', instruction 9\n"));
+}
+
 TEST(Reports, AreStreamedInSmallPieces) {
   const Diagnostic diagnostic{
       .uses = std::vector<Use>(5000, {.instruction = "OpNop", .index = 1, .function = "main"})};
