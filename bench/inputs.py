@@ -109,8 +109,8 @@ def shared_call_graph(count: int) -> bytes:
         "%void = OpTypeVoid",
         "%fn = OpTypeFunction %void",
         "%u32 = OpTypeInt 32 0",
-        "%f64 = OpTypeFloat 64",
-        "%one = OpConstant %f64 1",
+        "%double = OpTypeFloat 64",
+        "%one = OpConstant %double 1",
         "%pointer = OpTypePointer Workgroup %u32",
         "%shared = OpVariable %pointer Workgroup",
     ]
@@ -120,7 +120,7 @@ def shared_call_graph(count: int) -> bytes:
         lines.extend(["OpReturn", "OpFunctionEnd"])
 
     function("f0", "%loaded = OpLoad %u32 %shared")
-    function("wide", "%sum = OpFAdd %f64 %one %one")
+    function("wide", "%sum = OpFAdd %double %one %one")
     for i in range(1, count):
         function(f"f{i}", f"%f{i}_call = OpFunctionCall %void %f{i - 1}")
     for i in range(count):
