@@ -31,11 +31,14 @@ std::uint32_t Context::add(Requirement requirement) {
 }
 
 void Context::require(Instruction use, const Need &need) {
-  // A module meets few distinct needs, so a list serves.
+  // A module meets few distinct needs, often many times running, so a list with the latest first
+  // serves.
   const std::uint64_t digest = digestOf(need);
-  for (const Known &known : known_)
-    if (known.digest == digest && states(analysis_.requirements[known.requirement], need))
-      return addUse(known.requirement, use);
+  for (Known &known : known_)
+    if (known.digest == digest && states(analysis_.requirements[known.requirement], need)) {
+      std::swap(known, known_.front());
+      return addUse(known_.front().requirement, use);
+    }
   const std::uint32_t index = add({.rule = &need.rule,
                                    .level = need.level,
                                    .subject = concat(need.subject, need.subjectEnd),
