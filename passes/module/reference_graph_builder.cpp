@@ -25,10 +25,6 @@ bool hasWorkGroups(ExecutionModel model) {
          model == ExecutionModel::TaskEXT || model == ExecutionModel::MeshEXT;
 }
 
-bool isVariableIn(Instruction variable, StorageClass storage) {
-  return isVariable(variable) && op::Variable{variable}.storageClass() == storage;
-}
-
 } // namespace
 
 class ReferenceGraph::Builder {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "module/operands.h"
+#include "module/types.h"
 
 namespace spirv_legal {
 
@@ -9,6 +10,10 @@ namespace spirv_legal {
 inline bool isNonSemantic(const ModuleView &module, Instruction instruction) {
   return instruction.isExtInst() &&
          grammar::isAnnotationSet(module.instructionSet(op::ExtInst{instruction}.set()));
+}
+
+inline bool isVariableIn(Instruction variable, StorageClass storage) {
+  return isVariable(variable) && op::Variable{variable}.storageClass() == storage;
 }
 
 inline bool isLine(Instruction instruction) {
@@ -44,16 +49,19 @@ inline unsigned interfaceAt(Instruction instruction) {
 }
 
 /// Calls `visit` with the position of each id that the instruction uses, and of every word that
-/// the grammar can't account for, since that may be an id too.
+/// the grammar can't account for, since that may be an id too. A position may come twice.
 template <typename Visit>
 void forEachPossibleId(const ModuleView &module, Instruction instruction, const Visit &visit) {
   unsigned unread = 1;
-  forEachOperand(module, instruction, [&](Operand operand) {
+  const bool isRead = forEachOperand(module, instruction, [&](Operand operand) {
     unread = operand.at + operand.size;
     if (operand.kind != OperandKind::IdResult &&
         grammar::kindInfo(operand.kind).category == grammar::Category::Id)
       visit(operand.at);
   });
+  // Some producers put operands into the middle of a debug instruction.
+  if (!isRead && instruction.isExtInst())
+    unread = op::ExtInst::kArgumentsAt;
   for (; unread < instruction.size(); ++unread)
     visit(unread);
 }

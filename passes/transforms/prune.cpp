@@ -1,34 +1,127 @@
 #include "transforms/prune.h"
 
 #include "module/references.h"
+#include "transforms/prune_debug.h"
 
 namespace spirv_legal {
+namespace {
 
-Patch keepOnly(const ModuleView &module, std::span<const ReferenceGraph::RootIndex> kept) {
-  const ReferenceGraph &graph = module.references();
-  const std::vector<bool> isLive = graph.reachedFrom(kept);
-  Patch patch(module);
-  for (const ReferenceGraph::Piece &piece : graph.pieces())
-    for (Instruction instruction : graph.instructionsOf(piece)) {
-      if (!isLive[piece.owner] || isLine(instruction) || isNonSemantic(module, instruction)) {
-        patch.replace(module, instruction, {});
+using Piece = ReferenceGraph::Piece;
+
+class Sweeper {
+public:
+  Sweeper(const ModuleView &module, std::span<const ReferenceGraph::RootIndex> kept)
+      : module_(module), graph_(module.references()), isLive_(graph_.reachedFrom(kept)),
+        debug_(markDebugInfo(module, isLive_)), patch_(module) {}
+
+  Patch run() {
+    markLines();
+    for (const Piece &piece : graph_.pieces())
+      for (Instruction instruction : graph_.instructionsOf(piece))
+        if (!stays(piece, instruction))
+          patch_.replace(module_, instruction, {});
+        else if (!graph_.isFunction(piece))
+          removeDeadOperands(instruction);
+    patch_.finish();
+    return std::move(patch_);
+  }
+
+private:
+  [[nodiscard]] bool isLive(Id id) const {
+    return isLive_[graph_.nodeOf(id)] && !debug_.removedLocals.contains(id);
+  }
+
+  [[nodiscard]] bool stays(const Piece &piece, Instruction instruction) const {
+    if (piece.owner == ReferenceGraph::kLines)
+      return keptLines_.contains(piece.begin);
+    return isLive_[piece.owner] &&
+           isLive(graph_.isFunction(piece) ? instruction.result() : subjectOf(instruction));
+  }
+
+  /// Outside the functions, a line stays if it applies to something that does.
+  void markLines() {
+    Instruction pending;
+    bool isLineInForce = false;
+    for (const Piece &piece : graph_.pieces()) {
+      if (piece.owner == ReferenceGraph::kLines) {
+        pending = module_.at(piece.begin);
         continue;
       }
-      const unsigned listAt =
-          isGroupDecoration(instruction) ? op::GroupDecorate::kTargetsAt : interfaceAt(instruction);
-      if (!listAt || listAt >= instruction.size())
-        continue;
-      const unsigned step = instruction.is(Op::GroupMemberDecorate) ? 2 : 1;
-      std::vector<Word> words(instruction.words().begin(), instruction.words().begin() + listAt);
-      for (unsigned at = listAt; at + step <= instruction.size(); at += step)
-        for (unsigned i = 0; i < step && isLive[graph.nodeOf(instruction[at])]; ++i)
-          words.push_back(instruction[at + i]);
-      words[0] = firstWord(instruction.op(), words.size());
-      if (words.size() < instruction.size())
-        patch.replace(module, instruction, words);
+      if (isLive_[piece.owner] && pending) {
+        if (pending.is(Op::Line) || isLineInForce)
+          keptLines_.insert(module_.offsetOf(pending));
+        isLineInForce = pending.is(Op::Line);
+        if (isLineInForce)
+          graph_.successors().flood({{graph_.nodeOf(op::Line{pending}.file())}}, isLive_);
+      }
+      if (isLive_[piece.owner] || graph_.isFunction(piece))
+        pending = {};
     }
-  patch.finish();
-  return patch;
+  }
+
+  void removeDeadOperands(Instruction instruction) {
+    if (const unsigned listAt = interfaceAt(instruction))
+      filterList(instruction, listAt, 1);
+    else if (instruction.is(Op::GroupDecorate))
+      filterList(instruction, op::GroupDecorate::kTargetsAt, 1);
+    else if (instruction.is(Op::GroupMemberDecorate))
+      filterList(instruction, op::GroupMemberDecorate::kTargetsAt, 2);
+    else if (auto found = debug_.omissions.find(module_.offsetOf(instruction));
+             found != debug_.omissions.end())
+      omit(instruction, found->second);
+  }
+
+  /// Each entry of the list is `step` words long, and starts with an id.
+  void filterList(Instruction instruction, unsigned listAt, unsigned step) {
+    std::vector<Word> words;
+    for (unsigned at = 0; at < instruction.size(); ++at)
+      if (at < listAt || isLive(instruction[at - ((at - listAt) % step)]))
+        words.push_back(instruction[at]);
+    if (words.size() == instruction.size())
+      return;
+    if (words.size() == listAt && isGroupDecoration(instruction))
+      patch_.replace(module_, instruction, {});
+    else
+      rewrite(instruction, words);
+  }
+
+  void omit(Instruction instruction, SurvivingDebugInfo::Omission omission) {
+    std::vector<Word> words(instruction.words().begin(), instruction.words().end());
+    if (omission.becomesNone)
+      words[omission.at] = noneBefore({instruction});
+    else
+      words.resize(omission.at);
+    rewrite(instruction, words);
+  }
+
+  Id noneBefore(op::ExtInst user) {
+    auto [none, isNew] = debug_.nones.try_emplace(user.set());
+    if (isNew) {
+      none->second = patch_.newId();
+      patch_.insert(module_.offsetOf(user.self),
+                    {{firstWord(Op::ExtInst, op::ExtInst::kArgumentsAt), user.resultType(),
+                      none->second, user.set(), toWord(ShaderDebugInfo::DebugInfoNone)}});
+    }
+    return none->second;
+  }
+
+  void rewrite(Instruction instruction, std::vector<Word> &words) {
+    words[0] = firstWord(instruction.op(), words.size());
+    patch_.replace(module_, instruction, words);
+  }
+
+  const ModuleView &module_;
+  const ReferenceGraph &graph_;
+  std::vector<bool> isLive_;
+  SurvivingDebugInfo debug_;
+  std::unordered_set<Offset> keptLines_;
+  Patch patch_;
+};
+
+} // namespace
+
+Patch keepOnly(const ModuleView &module, std::span<const ReferenceGraph::RootIndex> kept) {
+  return Sweeper(module, kept).run();
 }
 
 } // namespace spirv_legal
