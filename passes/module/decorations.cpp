@@ -4,25 +4,28 @@ namespace spirv_legal {
 
 std::vector<Decorated> findDecorated(const ModuleView &module, Decoration wanted) {
   std::vector<Decorated> found;
-  std::unordered_map<Id, Instruction> groups;
+  std::unordered_map<Id, op::Decorate> groups;
   for (Instruction instruction : module.globals()) {
     if (instruction.is(Op::Decorate)) {
-      if (instruction.as<Decoration>(2) != wanted)
+      const op::Decorate decorate{instruction};
+      if (decorate.decoration() != wanted)
         continue;
-      if (module.definition(instruction[1]).is(Op::DecorationGroup))
-        groups.emplace(instruction[1], instruction);
+      if (module.definition(decorate.target()).is(Op::DecorationGroup))
+        groups.emplace(decorate.target(), decorate);
       else
-        found.push_back({instruction, instruction[1], std::nullopt, instruction[3]});
+        found.push_back({instruction, decorate.target(), std::nullopt, decorate.parameter(0)});
     } else if (instruction.is(Op::MemberDecorate)) {
-      if (instruction.as<Decoration>(3) == wanted)
-        found.push_back({instruction, instruction[1], instruction[2], instruction[4]});
+      if (const op::MemberDecorate decorate{instruction}; decorate.decoration() == wanted)
+        found.push_back(
+            {instruction, decorate.structureType(), decorate.member(), decorate.parameter(0)});
     } else if (instruction.is(Op::GroupDecorate) || instruction.is(Op::GroupMemberDecorate)) {
-      auto group = groups.find(instruction[1]);
+      auto group = groups.find(op::GroupDecorate{instruction}.decorationGroup());
       const bool onMembers = instruction.is(Op::GroupMemberDecorate);
-      for (unsigned at = 2; group != groups.end() && at < instruction.size(); at += 1 + onMembers)
-        found.push_back({group->second, instruction[at],
+      for (unsigned at = op::GroupDecorate::kTargetsAt;
+           group != groups.end() && at < instruction.size(); at += 1 + onMembers)
+        found.push_back({group->second.self, instruction[at],
                          onMembers ? std::optional(instruction[at + 1]) : std::nullopt,
-                         group->second[3]});
+                         group->second.parameter(0)});
     } else if (Op::TypeVoid <= instruction.op() && instruction.op() <= Op::TypeForwardPointer) {
       break;
     }

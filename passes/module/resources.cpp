@@ -1,96 +1,113 @@
 #include "module/resources.h"
 
+#include "module/components.h"
 #include "module/decorations.h"
-#include "module/operands.h"
+#include "module/footprints.h"
+#include "module/reference_graph.h"
+#include "module/references.h"
 #include "module/type_sizes.h"
 #include "module/types.h"
 
 namespace spirv_legal {
 namespace {
 
-bool takesWorkGroupPointer(const ModuleView &module, Id function) {
-  const Instruction type = module.definition(module.definition(function)[4]);
-  return std::ranges::any_of(type.wordsFrom(3), [&](Id parameter) {
+using Node = ReferenceGraph::Node;
+
+bool takesWorkGroupPointer(const ModuleView &module, op::Function function) {
+  const op::TypeFunction type{module.definition(function.functionType())};
+  return std::ranges::any_of(type.parameterTypes(), [&](Id parameter) {
     const Instruction pointer = module.definition(parameter);
-    return isPointer(pointer) && pointer.as<StorageClass>(2) == StorageClass::Workgroup;
+    return isPointer(pointer) && op::TypePointer{pointer}.storageClass() == StorageClass::Workgroup;
   });
 }
 
-/// Which functions and globals lead to work-group variables.
-class WorkGroupMemory {
-public:
-  explicit WorkGroupMemory(const ModuleView &module) : module_(module) {
-    for (Instruction global : module.globals())
-      if (isVariable(global) && global.as<StorageClass>(3) == StorageClass::Workgroup)
-        sizes_[global[2]];
-    if (sizes_.empty())
-      return;
-    const TypeSizes types(module);
-    const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);
-    for (auto &[variable, size] : sizes_) {
-      const Id type = dataTypeOf(module, module.definition(variable));
-      size = {types.sizeOf(type), blocks.contains(type)};
+bool isWorkGroupVariable(Instruction instruction) {
+  return isVariableIn(instruction, StorageClass::Workgroup);
+}
+
+/// The nodes that lead to a work-group variable. An enqueued block has memory of its own.
+std::vector<bool> leadingTo(const ReferenceGraph &graph, std::span<const Node> variables) {
+  std::vector<bool> leads(graph.nodeCount());
+  graph.predecessors().flood(variables, leads, [&](Node node) {
+    return graph.kindOf(node) != ReferenceGraph::Kind::Launch;
+  });
+  for (Node node = 0; node < graph.nodeCount(); ++node)
+    leads[node] = leads[node] && graph.kindOf(node) != ReferenceGraph::Kind::Launch;
+  return leads;
+}
+
+std::vector<Footprint> footprintsOf(const ModuleView &module, std::span<const Node> nodes) {
+  const TypeSizes types(module);
+  const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);
+  std::vector<Footprint> footprints;
+  for (Node node : nodes)
+    if (const Instruction variable = module.references().definitionOf(node);
+        isWorkGroupVariable(variable)) {
+      const Id type = dataTypeOf(module, variable);
+      Footprint &footprint = footprints.emplace_back();
+      (blocks.contains(type) ? footprint.shared : footprint.separate) = types.sizeOf(type);
     }
-    findReferences();
-  }
+  return footprints;
+}
 
-  /// The memory of all that a function can reach. Variables that are blocks share their storage.
-  Quantity usedBy(Id function) {
-    auto [known, isNew] = totals_.try_emplace(function);
-    if (!isNew)
-      return known->second;
-    Quantity separate;
-    Quantity shared;
-    std::unordered_set<Id> seen{function};
-    for (std::vector<Id> pending{function}; !pending.empty();) {
-      const Id id = pending.back();
-      pending.pop_back();
-      if (auto variable = sizes_.find(id); variable != sizes_.end()) {
-        const auto &[size, isBlock] = variable->second;
-        (isBlock ? shared : separate) = isBlock ? largerOf(shared, size) : separate + size;
-      }
-      if (auto found = references_.find(id); found != references_.end())
-        for (Id next : found->second)
-          if (seen.insert(next).second)
-            pending.push_back(next);
-    }
-    separate.dependsOnArgument = takesWorkGroupPointer(module_, function);
-    return known->second = separate + shared;
-  }
+/// For each component, the memory of all the variables that it reaches.
+std::vector<Quantity> sumOverComponents(const ModuleView &module, const Components &components) {
+  const ReferenceGraph &graph = module.references();
+  auto forEachCallee = [&](Node node, const auto &visit) {
+    for (Node next : graph.successors()[node])
+      if (components.of[next] != Components::kNone && components.of[next] != components.of[node])
+        visit(components.of[next]);
+  };
+  std::vector<std::uint32_t> usesLeft(components.count);
+  for (Node node : components.order)
+    forEachCallee(node, [&](std::uint32_t callee) { ++usesLeft[callee]; });
 
-private:
-  void findReferences() {
-    std::vector<bool> leadsOn(module_.idCapacity());
-    for (const auto &[variable, size] : sizes_)
-      leadsOn[variable] = true;
-    auto mayLead = [&](Id id) { return id < leadsOn.size() && leadsOn[id]; };
-
-    Id function = 0;
-    for (Instruction instruction : module_.instructions()) {
-      if (instruction.is(Op::Function))
-        function = instruction[2];
-      const Id owner = function ? function : instruction.result();
-      if (instruction.is(Op::FunctionCall))
-        references_[owner].push_back(instruction[3]);
-      if (!owner || !std::ranges::any_of(instruction.wordsFrom(1), mayLead) ||
-          (instruction.isExtInst() &&
-           grammar::isAnnotationSet(module_.instructionSet(instruction[3]))))
-        continue;
-      forEachUsedId(module_, instruction, [&](unsigned at) {
-        if (!mayLead(instruction[at]))
-          return;
-        references_[owner].push_back(instruction[at]);
-        leadsOn[owner] = true;
+  // Numbered in this order, the variables that a function reaches mostly lie side by side.
+  const FootprintSets sets(footprintsOf(module, components.order));
+  std::size_t nextVariable = 0;
+  std::vector<FootprintSets::Set> reached(components.count);
+  std::vector<Quantity> totals(components.count);
+  for (std::size_t i = 0; i < components.order.size();) {
+    const std::uint32_t component = components.of[components.order[i]];
+    FootprintSets::Set set;
+    for (; i < components.order.size() && components.of[components.order[i]] == component; ++i) {
+      if (isWorkGroupVariable(graph.definitionOf(components.order[i])))
+        set = sets.unionOf(set, sets.only(nextVariable++));
+      forEachCallee(components.order[i], [&](std::uint32_t callee) {
+        set = sets.unionOf(set, reached[callee]);
+        if (--usesLeft[callee] == 0)
+          reached[callee].reset();
       });
     }
+    totals[component] = FootprintSets::bytesIn(set);
+    if (usesLeft[component])
+      reached[component] = std::move(set);
   }
+  return totals;
+}
 
-  const ModuleView &module_;
-  /// Each variable's size, and whether it is a block.
-  std::unordered_map<Id, std::pair<Quantity, bool>> sizes_;
-  std::unordered_map<Id, std::vector<Id>> references_;
-  std::unordered_map<Id, Quantity> totals_;
-};
+/// For each entry point, the memory of the work-group variables that its function reaches.
+std::vector<Quantity> measureWorkGroupVariables(const ModuleView &module) {
+  std::vector<Quantity> memory(module.entryPoints().size());
+  std::vector<Node> variables;
+  for (Instruction global : module.globals())
+    if (isWorkGroupVariable(global))
+      variables.push_back(module.references().nodeOf(global.result()));
+  if (variables.empty())
+    return memory;
+
+  const ReferenceGraph &graph = module.references();
+  std::vector<Node> functions;
+  for (Instruction entryPoint : module.entryPoints())
+    functions.push_back(graph.nodeOf(op::EntryPoint{entryPoint}.entryPoint()));
+  const Components components =
+      findComponents(graph.successors(), functions, leadingTo(graph, variables));
+  const std::vector<Quantity> totals = sumOverComponents(module, components);
+  for (std::size_t i = 0; i < functions.size(); ++i)
+    if (components.of[functions[i]] != Components::kNone)
+      memory[i] = totals[components.of[functions[i]]];
+  return memory;
+}
 
 std::vector<Quantity> countsOf(const ModuleView &module, Instruction instruction, unsigned first) {
   return {countOf(module, instruction[first]), countOf(module, instruction[first + 1]),
@@ -100,18 +117,20 @@ std::vector<Quantity> countsOf(const ModuleView &module, Instruction instruction
 /// The sizes that each function's execution modes give.
 std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView &module) {
   std::unordered_map<Id, EntryPointResources> byFunction;
-  for (Instruction mode : module.globals()) {
-    if (mode.opClass() == OpClass::TypeDeclaration)
+  for (Instruction instruction : module.globals()) {
+    if (instruction.opClass() == OpClass::TypeDeclaration)
       break;
-    if (!mode.is(Op::ExecutionMode) && !mode.is(Op::ExecutionModeId))
+    if (!isExecutionMode(instruction))
       continue;
-    EntryPointResources &resources = byFunction[mode[1]];
-    if (mode.as<ExecutionMode>(2) == ExecutionMode::LocalSize)
-      resources.workGroupSize = {fixed(mode[3]), fixed(mode[4]), fixed(mode[5])};
-    else if (mode.as<ExecutionMode>(2) == ExecutionMode::LocalSizeId)
-      resources.workGroupSize = countsOf(module, mode, 3);
-    else if (mode.as<ExecutionMode>(2) == ExecutionMode::SubgroupSize)
-      resources.subGroupSize = mode[3];
+    const op::ExecutionMode mode{instruction};
+    EntryPointResources &resources = byFunction[mode.entryPoint()];
+    if (mode.mode() == ExecutionMode::LocalSize)
+      resources.workGroupSize = {fixed(mode.parameter(0)), fixed(mode.parameter(1)),
+                                 fixed(mode.parameter(2))};
+    else if (mode.mode() == ExecutionMode::LocalSizeId)
+      resources.workGroupSize = countsOf(module, instruction, op::ExecutionMode::kParametersAt);
+    else if (mode.mode() == ExecutionMode::SubgroupSize)
+      resources.subGroupSize = mode.parameter(0);
   }
   return byFunction;
 }
@@ -122,7 +141,7 @@ std::vector<Quantity> builtInWorkGroupSize(const ModuleView &module) {
     const Instruction constant = module.definition(builtIn.target);
     if (builtIn.value == toWord(BuiltIn::WorkgroupSize) &&
         (constant.is(Op::ConstantComposite) || constant.is(Op::SpecConstantComposite)))
-      return countsOf(module, constant, 3);
+      return countsOf(module, constant, op::ConstantComposite::kConstituentsAt);
   }
   return {};
 }
@@ -134,17 +153,20 @@ std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module) {
     return {};
   std::unordered_map<Id, EntryPointResources> modes = readExecutionModes(module);
   const std::vector<Quantity> builtInSize = builtInWorkGroupSize(module);
-  WorkGroupMemory memory(module);
+  const std::vector<Quantity> memory = measureWorkGroupVariables(module);
 
   std::vector<EntryPointResources> result;
-  for (Instruction entryPoint : module.entryPoints()) {
-    EntryPointResources resources = modes[entryPoint[2]];
-    resources.name = entryPoint.string(3);
-    resources.wordOffset = module.offsetOf(entryPoint);
-    if (!builtInSize.empty() && (entryPoint.as<ExecutionModel>(1) == ExecutionModel::GLCompute ||
+  for (Instruction instruction : module.entryPoints()) {
+    const op::EntryPoint entryPoint{instruction};
+    EntryPointResources resources = modes[entryPoint.entryPoint()];
+    resources.name = entryPoint.name();
+    resources.wordOffset = module.offsetOf(instruction);
+    if (!builtInSize.empty() && (entryPoint.executionModel() == ExecutionModel::GLCompute ||
                                  !resources.workGroupSize.empty()))
       resources.workGroupSize = builtInSize;
-    resources.workGroupMemory = memory.usedBy(entryPoint[2]);
+    resources.workGroupMemory = memory[result.size()];
+    resources.workGroupMemory.dependsOnArgument =
+        takesWorkGroupPointer(module, {module.definition(entryPoint.entryPoint())});
     result.push_back(std::move(resources));
   }
   return result;

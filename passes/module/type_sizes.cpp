@@ -45,13 +45,14 @@ Quantity countOf(const ModuleView &module, Id constant) {
   if (std::optional<std::uint64_t> value = constantValue(module, constant))
     return fixed(*value);
   const Instruction definition = module.definition(constant);
-  return {.value = definition.is(Op::SpecConstant) ? definition[3] : 1,
+  return {.value = definition.is(Op::SpecConstant) ? definition[op::SpecConstant::kValueAt] : 1,
           .least = 1,
           .dependsOnSpecConstant = true};
 }
 
 TypeSizes::TypeSizes(const ModuleView &module)
-    : module_(module), isKernel_(module.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL),
+    : module_(module),
+      isKernel_(op::MemoryModel{module.memoryModel()}.memoryModel() == MemoryModel::OpenCL),
       packed_(idsDecorated(module, Decoration::CPacked)) {
   for (const Decorated &stride : findDecorated(module, Decoration::ArrayStride))
     strides_[stride.target] = stride.value;
@@ -59,9 +60,10 @@ TypeSizes::TypeSizes(const ModuleView &module)
     offsets_[{offset.target, offset.member.value_or(0)}] = offset.value;
   // A type's parts come before it, so one pass needs no recursion.
   for (Instruction type : module.globals())
-    if (type.is(Op::TypeForwardPointer) ||
-        (type.opClass() == OpClass::TypeDeclaration && type.result()))
-      layouts_[type[1]] = measure(type);
+    if (type.is(Op::TypeForwardPointer))
+      layouts_[op::TypeForwardPointer{type}.pointerType()] = measure(type);
+    else if (type.opClass() == OpClass::TypeDeclaration && type.result())
+      layouts_[type.result()] = measure(type);
 }
 
 TypeSizes::Layout TypeSizes::layoutOf(Id type) const {
@@ -76,29 +78,33 @@ TypeSizes::Layout TypeSizes::measure(Instruction type) const {
   switch (type.op()) {
   case Op::TypeBool: return scalar(isKernel_ ? 1 : 4);
   case Op::TypeInt:
-  case Op::TypeFloat: return scalar(std::bit_ceil((std::uint64_t{type[2]} + 7) / 8));
+  case Op::TypeFloat:
+    return scalar(std::bit_ceil((std::uint64_t{op::TypeInt{type}.width()} + 7) / 8));
   case Op::TypeForwardPointer:
   case Op::TypeUntypedPointerKHR:
   case Op::TypePointer:
-    return scalar(module_.memoryModel().as<AddressingModel>(1) == AddressingModel::Physical32 ? 4
-                                                                                              : 8);
+    return scalar(op::MemoryModel{module_.memoryModel()}.addressingModel() ==
+                          AddressingModel::Physical32
+                      ? 4
+                      : 8);
   case Op::TypeVector: {
     // Three components are aligned as four, and in a kernel they also fill as much.
-    const Quantity component = sizeOf(type[2]);
-    const Layout padded = scalar((component * fixed(type[3] == 3 ? 4 : type[3])).value);
-    return isKernel_ ? padded : Layout{component * fixed(type[3]), padded.alignment};
+    const Word lanes = op::TypeVector{type}.componentCount();
+    const Quantity component = sizeOf(op::TypeVector{type}.componentType());
+    const Layout padded = scalar((component * fixed(lanes == 3 ? 4 : lanes)).value);
+    return isKernel_ ? padded : Layout{component * fixed(lanes), padded.alignment};
   }
-  case Op::TypeMatrix: return measureArray(type, fixed(type[3]));
+  case Op::TypeMatrix: return measureArray(type, fixed(op::TypeMatrix{type}.columnCount()));
   case Op::TypeVectorIdEXT:
-  case Op::TypeArray: return measureArray(type, countOf(module_, type[3]));
+  case Op::TypeArray: return measureArray(type, countOf(module_, op::TypeArray{type}.length()));
   case Op::TypeStruct: return measureStruct(type);
   default: return {};
   }
 }
 
 TypeSizes::Layout TypeSizes::measureArray(Instruction type, Quantity count) const {
-  const Layout element = layoutOf(type[2]);
-  auto stride = strides_.find(type[1]);
+  const Layout element = layoutOf(op::TypeArray{type}.elementType());
+  auto stride = strides_.find(type.result());
   return {count * (stride == strides_.end() ? roundedUp(element.size, element.alignment)
                                             : fixed(stride->second)),
           element.alignment};
@@ -108,10 +114,10 @@ TypeSizes::Layout TypeSizes::measureStruct(Instruction type) const {
   Layout whole;
   Word index = 0;
   bool isExplicit = false;
-  for (Id memberType : type.wordsFrom(2)) {
+  for (Id memberType : op::TypeStruct{type}.memberTypes()) {
     const Layout member = layoutOf(memberType);
-    const std::uint64_t alignment = packed_.contains(type[1]) ? 1 : member.alignment;
-    auto offset = offsets_.find({type[1], index++});
+    const std::uint64_t alignment = packed_.contains(type.result()) ? 1 : member.alignment;
+    auto offset = offsets_.find({type.result(), index++});
     isExplicit = offset != offsets_.end();
     const Quantity start = isExplicit ? fixed(offset->second) : roundedUp(whole.size, alignment);
     whole = {largerOf(whole.size, start + member.size), std::max(whole.alignment, alignment)};
