@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t *data, std::size_t size) {
 std::size_t LLVMFuzzerCustomMutator(std::uint8_t *data, std::size_t size, std::size_t maxSize,
                                     unsigned seed) {
   const std::string input(data, data + size);
-  if (!input.starts_with("\x03\x02\x23\x07") || seed % 4 == 0)
+  if (!spirv_legal::testing::isBinary(input) || seed % 4 == 0)
     return LLVMFuzzerMutate(data, size, maxSize);
   std::mt19937 random(seed);
   const std::string mutant = spirv_legal::testing::mutateModule(input, random);

@@ -52,7 +52,7 @@ texts += [path.read_text() for path in sorted(ROOT.glob("test/**/*.spvasm"))]
 binaries = [binary for binary in map(assemble, texts) if binary]
 llc = ["llc", "--spirv-ext=+SPV_KHR_bfloat16", ROOT / "examples/plugin/fabs.ll", "-o", "-"]
 write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
-for name in ["binary", "fix", "trim", "legalize"]:
+for name in ["binary", "fix", "trim", "legalize", "prune"]:
     # Byte 8 picks the target.
     write(name, [seed[:8] + bytes([target]) + seed[9:] for seed in binaries for target in range(6)])
 write("target-id", TARGET_IDS)

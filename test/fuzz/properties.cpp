@@ -1,6 +1,7 @@
 #include "fuzz/properties.h"
 
 #include "formats/document.h"
+#include "module/reference_graph.h"
 #include "spirv-legal/report.h"
 #include "support/text.h"
 #include "targets/selector.h"
@@ -14,8 +15,6 @@ void expect(bool holds, const char *property) {
   if (!holds)
     throw std::logic_error(property);
 }
-
-bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }
 
 /// The generator's word in a binary's header picks the target, so that mutation varies it too.
 const Target &targetFor(std::string_view input) {
@@ -104,6 +103,38 @@ void checkLegalizeOn(std::string_view input, const Target &target) {
          "legalize is idempotent");
 }
 
+std::vector<std::string> rootNamesOf(std::string_view bytes) {
+  const Document document(bytes, kLatestVersion);
+  std::vector<std::string> names;
+  for (const ReferenceGraph::Root &root : document.module().references().roots())
+    names.emplace_back(root.name);
+  return names;
+}
+
+void checkPruneOn(std::string_view input, const Target &target) {
+  const Result before = run(input, target);
+  if (before.status == Status::Unreadable)
+    return;
+  const std::vector<std::string> names = rootNamesOf(input);
+  for (const std::string &name : std::span(names).first(std::min<std::size_t>(names.size(), 4))) {
+    const Result kept = process(input, {.target = target, .entryPoints = {name}});
+    expect(kept.status != Status::Unreadable, "what one entry point reaches is readable");
+    if (kept.status != Status::Legal)
+      continue;
+    expect(bodyOf(kept.output).size() <= bodyOf(input).size(), "keeping one adds nothing");
+    expect(std::ranges::count(rootNamesOf(kept.output), name) > 0, "the chosen one is kept");
+    expect(run(kept.output, target).status == Status::Legal, "keeping one gives a legal module");
+  }
+
+  const Result rest = run(input, target, {Pass::DropUnsupported});
+  expect(before.status != Status::Legal || (rest.status == Status::Legal && rest.output == input),
+         "nothing is dropped from a legal module");
+  if (rest.status != Status::Legal)
+    return;
+  expect(bodyOf(rest.output).size() <= bodyOf(input).size(), "dropping adds nothing");
+  expect(run(rest.output, target).status == Status::Legal, "dropping gives a legal module");
+}
+
 template <void (*check)(std::string_view, const Target &)> void onBinary(std::string_view input) {
   if (isBinary(input))
     check(input, targetFor(input));
@@ -116,7 +147,7 @@ void checkText(std::string_view input) {
   const bool isReadable = result.status != Status::Unreadable;
   expectSafeReports(result);
   if (isReadable)
-    for (auto check : {checkFixOn, checkTrimOn, checkLegalizeOn})
+    for (auto check : {checkFixOn, checkTrimOn, checkLegalizeOn, checkPruneOn})
       check(input, targetFor(input));
 }
 
@@ -172,11 +203,14 @@ const std::map<std::string, Property, std::less<>> &properties() {
       {"fix", onBinary<checkFixOn>},
       {"trim", onBinary<checkTrimOn>},
       {"legalize", onBinary<checkLegalizeOn>},
+      {"prune", onBinary<checkPruneOn>},
       {"target-id", checkTargetId},
       {"selector", checkSelector},
       {"target-file", checkTargetFile}};
   return kProperties;
 }
+
+bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }
 
 std::string withOtherByteOrder(std::string_view bytes) {
   std::string swapped(bytes);

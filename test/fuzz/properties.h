@@ -10,9 +10,11 @@ namespace spirv_legal::testing {
 /// Throws std::logic_error if the input breaks the property.
 using Property = void (*)(std::string_view input);
 
-/// By name: binary, text, fix, trim, legalize, target-id, selector and target-file.
+/// By name: binary, text, fix, trim, legalize, prune, target-id, selector and target-file.
 const std::map<std::string, Property, std::less<>> &properties();
 
+/// Whether it starts like a binary in host byte order.
+bool isBinary(std::string_view input);
 std::string withOtherByteOrder(std::string_view bytes);
 
 } // namespace spirv_legal::testing

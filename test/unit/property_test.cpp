@@ -55,7 +55,7 @@ TEST(Properties, HoldForMutantsOfRealModules) {
       std::string mutant = original;
       for (unsigned steps = 1 + (random() % 4); steps > 0; --steps)
         mutant = mutateModule(mutant, random);
-      for (const char *property : {"binary", "fix", "trim", "legalize"})
+      for (const char *property : {"binary", "fix", "trim", "legalize", "prune"})
         ASSERT_NO_THROW(properties().at(property)(mutant))
             << property << " of " << name << ", round " << round;
       fixable += process(mutant, {.passes = {Pass::Fix}}).status == Status::Legal ? 1 : 0;
@@ -108,6 +108,44 @@ TEST(Properties, AValidMutantStaysValidOrIsRefused) {
     }
   }
   EXPECT_GT(changed, 500U);
+}
+
+TEST(Properties, EachEntryPointOfAValidMutantIsValidAlone) {
+  std::mt19937 random(7);
+  std::size_t kept = 0;
+  for (const char *name : {"references", "debug", "stages"}) {
+    const std::string original =
+        assemble(readFile(concat(SOURCE_DIR "/test/lit/entry-points/Inputs/", name, ".spvasm")));
+    for (int round = 0; round < 400 && !HasFailure(); ++round) {
+      SCOPED_TRACE(concat(name, ", round ", round));
+      const std::string mutant = mutateModule(original, random);
+      ASSERT_NO_THROW(properties().at("prune")(mutant));
+      if (process(mutant).status != Status::Legal || !complaintAbout(mutant).empty())
+        continue;
+      const Document document(mutant, kLatestVersion);
+      for (Instruction entryPoint : document.module().entryPoints()) {
+        const Result result =
+            process(mutant, {.entryPoints = {std::string(op::EntryPoint{entryPoint}.name())}});
+        ASSERT_EQ(result.status, Status::Legal);
+        EXPECT_EQ(complaintAbout(result.output), "");
+        ++kept;
+      }
+    }
+  }
+  EXPECT_GT(kept, 200U);
+}
+
+TEST(Properties, WorkGroupMemoryIsWhatAPlainWalkFinds) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 20; ++round) {
+    const CallGraph calls = generateCallGraph(random);
+    const Result result = process(calls.text, {.reportRequirements = true});
+    ASSERT_TRUE(result.requirements);
+    std::vector<std::uint64_t> measured;
+    for (const auto &entryPoint : result.requirements->entryPoints)
+      measured.push_back(entryPoint.workGroupMemory.value);
+    EXPECT_EQ(measured, calls.workGroupBytes) << "round " << round;
+  }
 }
 
 TEST(Properties, APrintedTargetIdParsesBackToItself) {

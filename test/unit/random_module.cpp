@@ -157,4 +157,45 @@ std::string generateModule(std::mt19937 &random) {
                 "OpReturn\nOpFunctionEnd\n", functions);
 }
 
+CallGraph generateCallGraph(std::mt19937 &random) {
+  const std::size_t count = 1 + (random() % 300);
+  std::vector<std::vector<std::size_t>> callees(count);
+  std::string entryPoints, globals, functions;
+  for (std::size_t i = 0; i < count; ++i) {
+    entryPoints += concat("OpEntryPoint Kernel %f", i, " \"f", i, "\"\n");
+    globals += replaced(concat("%n# = OpConstant %u32 ", i + 1,
+                               "\n%a# = OpTypeArray %u32 %n#\n%p# = OpTypePointer Workgroup %a#\n"
+                               "%v# = OpVariable %p# Workgroup\n"),
+                        "#", concat(i));
+    functions += replaced("%f# = OpFunction %void None %fn\n%l# = OpLabel\n%x# = OpLoad %a# %v#\n",
+                          "#", concat(i));
+    for (std::size_t left = random() % 4; left > 0; --left) {
+      callees[i].push_back(random() % (random() % 8 ? i + 1 : count));
+      functions +=
+          concat("%c", i, "_", left, " = OpFunctionCall %void %f", callees[i].back(), "\n");
+    }
+    functions += "OpReturn\nOpFunctionEnd\n";
+  }
+
+  CallGraph graph{concat("OpCapability Addresses\nOpCapability Kernel\n"
+                         "OpMemoryModel Physical32 OpenCL\n",
+                         entryPoints,
+                         "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%u32 = OpTypeInt 32 0\n",
+                         globals, functions),
+                  std::vector<std::uint64_t>(count)};
+  for (std::size_t i = 0; i < count; ++i) {
+    std::vector<bool> seen(count);
+    for (std::vector<std::size_t> pending{i}; !pending.empty();) {
+      const std::size_t next = pending.back();
+      pending.pop_back();
+      if (seen[next])
+        continue;
+      seen[next] = true;
+      graph.workGroupBytes[i] += 4 * (next + 1);
+      pending.insert(pending.end(), callees[next].begin(), callees[next].end());
+    }
+  }
+  return graph;
+}
+
 } // namespace spirv_legal::testing
