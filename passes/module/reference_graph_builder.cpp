@@ -149,7 +149,9 @@ private:
       addEdge(node, graph_.nodeOf(root.id));
       if (root.isExport)
         continue;
-      graph_.pieces_[&graph_.pieceAt(root.offset) - graph_.pieces_.data()].owner = node;
+      // One that is misplaced in a function goes with that function.
+      if (const Piece &piece = graph_.pieceAt(root.offset); !graph_.isFunction(piece))
+        graph_.pieces_[&piece - graph_.pieces_.data()].owner = node;
       auto [modes, isNew] = modes_.try_emplace(root.id);
       if (isNew)
         modes->second = addNode(Kind::Other);

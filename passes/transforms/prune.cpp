@@ -82,30 +82,24 @@ private:
     if (words.size() == listAt && isGroupDecoration(instruction))
       patch_.replace(module_, instruction, {});
     else
-      rewrite(instruction, words);
+      rewrite(instruction, std::move(words));
   }
 
   void omit(Instruction instruction, SurvivingDebugInfo::Omission omission) {
-    std::vector<Word> words(instruction.words().begin(), instruction.words().end());
-    if (omission.becomesNone)
-      words[omission.at] = noneBefore({instruction});
-    else
-      words.resize(omission.at);
-    rewrite(instruction, words);
+    const Id operand = instruction[omission.at];
+    if (isLive(operand))
+      return;
+    const op::ExtInst user{instruction};
+    if (!omission.becomesNone)
+      rewrite(instruction,
+              {instruction.words().begin(), instruction.words().begin() + omission.at});
+    else if (nones_.insert(operand).second)
+      patch_.insert(module_.offsetOf(instruction),
+                    {{firstWord(Op::ExtInst, op::ExtInst::kArgumentsAt), user.resultType(), operand,
+                      user.set(), toWord(ShaderDebugInfo::DebugInfoNone)}});
   }
 
-  Id noneBefore(op::ExtInst user) {
-    auto [none, isNew] = debug_.nones.try_emplace(user.set());
-    if (isNew) {
-      none->second = patch_.newId();
-      patch_.insert(module_.offsetOf(user.self),
-                    {{firstWord(Op::ExtInst, op::ExtInst::kArgumentsAt), user.resultType(),
-                      none->second, user.set(), toWord(ShaderDebugInfo::DebugInfoNone)}});
-    }
-    return none->second;
-  }
-
-  void rewrite(Instruction instruction, std::vector<Word> &words) {
+  void rewrite(Instruction instruction, std::vector<Word> words) {
     words[0] = firstWord(instruction.op(), words.size());
     patch_.replace(module_, instruction, words);
   }
@@ -115,6 +109,8 @@ private:
   std::vector<bool> isLive_;
   SurvivingDebugInfo debug_;
   std::unordered_set<Offset> keptLines_;
+  /// The ids of dropped definitions that now stand for DebugInfoNone.
+  std::unordered_set<Id> nones_;
   Patch patch_;
 };
 

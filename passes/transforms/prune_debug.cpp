@@ -47,7 +47,6 @@ public:
     keep(seeds);
     keepUnreferenced();
     keepSourceContinuations();
-    chooseNones();
     return std::move(result_);
   }
 
@@ -99,9 +98,9 @@ private:
     const std::optional<Debug> debugOp = debugOpOf(instruction);
     if (debugOp == Debug::DebugTypeMember)
       return {{at, false}};
-    // A variable may be shorter than the DebugInfoNone that would take its place.
+    // What is shorter than a DebugInfoNone can't make room for one.
     if ((debugOp == Debug::DebugFunction || debugOp == Debug::DebugTypeTemplateParameter) &&
-        !isVariable(module_.definition(instruction[at])))
+        module_.definition(instruction[at]).size() >= op::ExtInst::kArgumentsAt)
       return {{at, true}};
     return std::nullopt;
   }
@@ -143,7 +142,7 @@ private:
             if (at != omission->at)
               edges.push_back({node, graph_.nodeOf(instruction[at])});
           });
-        } else {
+        } else if (debugOpOf(node) != Debug::DebugTypeTemplateParameter) {
           gone.push_back(node);
         }
       }
@@ -233,24 +232,6 @@ private:
       else if (debugOpOf(node) == Debug::DebugSourceContinued && sourceStays)
         seeds.push_back(node);
     keep(seeds);
-  }
-
-  void chooseNones() {
-    std::unordered_map<Id, Node> firstNones;
-    std::unordered_set<Id> settled;
-    for (Node node : globals_) {
-      const op::ExtInst instruction{graph_.definitionOf(node)};
-      if (debugOpOf(node) == Debug::DebugInfoNone && !isGone_[node])
-        firstNones.emplace(instruction.set(), node);
-      auto omission = result_.omissions.find(module_.offsetOf(instruction.self));
-      if (!isLive_[node] || omission == result_.omissions.end() || !omission->second.becomesNone ||
-          !settled.insert(instruction.set()).second)
-        continue;
-      if (auto none = firstNones.find(instruction.set()); none != firstNones.end()) {
-        keep({none->second});
-        result_.nones.emplace(instruction.set(), graph_.definitionOf(none->second).result());
-      }
-    }
   }
 
   const ModuleView &module_;

@@ -11,15 +11,13 @@ struct SurvivingDebugInfo {
   /// An operand that is gone from an instruction that stays.
   struct Omission {
     unsigned at;
-    /// Otherwise the operand is optional, and the instruction ends before it.
+    /// Its id becomes that of a DebugInfoNone. Otherwise the instruction ends before it.
     bool becomesNone;
   };
 
   std::unordered_map<Offset, Omission> omissions;
   /// The results of instructions that go from functions that stay.
   std::unordered_set<Id> removedLocals;
-  /// For each import of a debug set, a DebugInfoNone that stays and precedes every omission.
-  std::unordered_map<Id, Id> nones;
 };
 
 /// Adds to `isLive` the non-semantic instructions that still have something to describe, and the

@@ -103,11 +103,13 @@ void checkLegalizeOn(std::string_view input, const Target &target) {
          "legalize is idempotent");
 }
 
+/// Leaves out an entry point that names no function, of which nothing can be expected.
 std::vector<std::string> rootNamesOf(std::string_view bytes) {
   const Document document(bytes, kLatestVersion);
   std::vector<std::string> names;
   for (const ReferenceGraph::Root &root : document.module().references().roots())
-    names.emplace_back(root.name);
+    if (root.isExport || document.module().definition(root.id).is(Op::Function))
+      names.emplace_back(root.name);
   return names;
 }
 
