@@ -45,6 +45,7 @@ public:
       if (isAnchored(node))
         seeds.push_back(node);
     keep(seeds);
+    keepLocalVariables();
     keepUnreferenced();
     keepSourceContinuations();
     return std::move(result_);
@@ -197,7 +198,18 @@ private:
     needs_.flood(seeds, isLive_);
   }
 
-  /// What nothing refers to stands for itself, like a macro or a variable that was optimized away.
+  /// A scope that stays keeps its variables, even those that no longer have a value.
+  void keepLocalVariables() {
+    std::vector<Node> seeds;
+    for (Node node : globals_)
+      if (debugOpOf(node) == Debug::DebugLocalVariable &&
+          isLive_[graph_.nodeOf(
+              shader_debug::DebugLocalVariable{graph_.definitionOf(node)}.parent())])
+        seeds.push_back(node);
+    keep(seeds);
+  }
+
+  /// What nothing refers to stands for itself, like a macro or an imported entity.
   /// It stays, unless it is debug information that builds on that of dropped code.
   void keepUnreferenced() {
     for (Node node : globals_)
