@@ -80,6 +80,25 @@ public:
     copied_ = lines.empty() && start && end ? *end : old.end;
   }
 
+  /// Call it before any other edit.
+  void stateVersion(Version old, Version version) {
+    constexpr std::string_view kLabel = "; Version: ";
+    if (assembly_.statesVersion()) {
+      std::size_t at = text_.find(kLabel);
+      // The header is a comment on a line of its own.
+      while (at != std::string_view::npos && !startOfLine({toWord(at), toWord(at)}))
+        at = text_.find(kLabel, at + 1);
+      if (at != std::string_view::npos) {
+        copyUpTo(at + kLabel.size());
+        out_ += version.str();
+        copied_ += old.str().size();
+        return;
+      }
+    }
+    copyUpTo(text_.size() - withoutByteOrderMark(text_).size());
+    out_ += concat(kLabel, version.str(), newline_);
+  }
+
   std::string finish() {
     copyUpTo(text_.size());
     return std::move(out_);
@@ -142,6 +161,8 @@ std::string patchText(const Assembly &assembly, const ModuleView &module, const 
   TextNames names(assembly, module);
   const IdNamer nameOf = std::ref(names);
   TextEditor editor(assembly);
+  if (patch.changesVersion())
+    editor.stateVersion(module.version(), patch.version());
 
   Offset offset = kHeaderWords;
   std::size_t index = 0;

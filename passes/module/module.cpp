@@ -1,5 +1,6 @@
 #include "module/module.h"
 
+#include "module/float_formats.h"
 #include "spirv-legal/limits.h"
 #include "support/text.h"
 
@@ -18,14 +19,15 @@ Traits traitsOfInteger(Word width) {
 }
 
 Traits traitsOfFloat(Instruction type) {
-  switch (type[2]) {
+  const FloatFormat *format = floatFormatOf(type);
+  if (format == &kHalfFormat)
+    return trait::kHalf;
+  if (format == &kBFloat16Format)
+    return trait::kBFloat16;
+  // The rules for narrower floats go by width, even for an encoding that the table lacks.
+  switch (op::TypeFloat{type}.width()) {
   case 4: return trait::kFloat4;
   case 8: return trait::kFloat8;
-  case 16:
-    // BFloat16KHR is 0, so only the word count tells it from half.
-    if (type.size() == 3)
-      return trait::kHalf;
-    return type.as<FPEncoding>(3) == FPEncoding::BFloat16KHR ? trait::kBFloat16 : 0;
   default: return 0;
   }
 }

@@ -46,6 +46,16 @@ void Patch::finish() {
   auto place = [](const Edit &edit) { return std::tuple(edit.at, edit.removedWords); };
   // Most edits come in order, with a few for earlier places after them.
   sortMostlySorted(edits_, place);
+
+  std::size_t kept = 0;
+  for (const Edit &edit : edits_) {
+    const bool repeats = kept && edit.removedWords && place(edits_[kept - 1]) == place(edit);
+    if (!repeats)
+      edits_[kept++] = edit;
+    else if (edits_[kept - 1].insertedWords)
+      edits_[kept - 1] = edit;
+  }
+  edits_.resize(kept);
 }
 
 std::vector<Word> Patch::applied(const ModuleView &module) const {

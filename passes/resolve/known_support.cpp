@@ -1,7 +1,5 @@
 #include "resolve/known_support.h"
 
-#include "module/instruction.h"
-
 namespace spirv_legal {
 namespace {
 
@@ -17,28 +15,13 @@ template <typename Key> void dropDoubtful(SupportTable<Key> &table) {
 
 } // namespace
 
-Target withKnownSupportOnly(const Target &target, const Declarations &spared) {
-  Target known;
-  for (const Profile &original : target.profiles) {
-    Profile &profile = known.profiles.emplace_back(original);
+Target withKnownSupportOnly(const Target &target) {
+  Target known = target;
+  for (Profile &profile : known.profiles) {
     dropDoubtful(profile.capabilities);
     dropDoubtful(profile.extensions);
-    for (Capability capability : spared.capabilities)
-      profile.capabilities.listed[toWord(capability)] =
-          original.capabilities.of(toWord(capability));
-    for (const std::string &extension : spared.extensions)
-      profile.extensions.listed[extension] = original.extensions.of(extension);
   }
   return known;
-}
-
-Declarations withPrerequisites(Declarations features) {
-  features.capabilities = grammar::withImplied(features.capabilities);
-  for (Capability capability : features.capabilities)
-    if (const grammar::Entry *entry = grammar::find(capability))
-      for (std::string_view extension : entry->extensions())
-        features.extensions.emplace(extension);
-  return features;
 }
 
 } // namespace spirv_legal

@@ -245,6 +245,8 @@ bool isIntegerFunction(OpenCLStd function) {
 
 std::span<const Rule *const> bfloat16Rules() { return kBFloat16Rules.rules; }
 
+bool judgesBFloat16Type(const Rule &rule) { return &rule == &kBFloat16Type; }
+
 bool judgesBFloat16Use(const Rule &rule) {
   return &rule != &kBFloat16Type && std::ranges::count(kBFloat16Rules.rules, &rule);
 }

@@ -5,6 +5,7 @@
 namespace spirv_legal {
 
 std::span<const Rule *const> bfloat16Rules();
+bool judgesBFloat16Type(const Rule &rule);
 /// Whether the rule judges what an instruction does with bfloat16, rather than the type itself.
 bool judgesBFloat16Use(const Rule &rule);
 

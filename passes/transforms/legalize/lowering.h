@@ -1,69 +1,107 @@
+// What a lowering is, and what the driver hands to it. See docs/adding-a-lowering.md.
 #pragma once
 
-#include "transforms/legalize/erasure.h"
-#include "transforms/legalize/float_controls.h"
+#include "resolve/resolution.h"
+#include "transforms/rewrite/retyping.h"
 
 namespace spirv_legal {
 
-/// Rewrites one instruction at a time so that it no longer computes in bfloat16.
-class Lowering {
-public:
-  Lowering(const ModuleView &module, Builder &builder, const Erasure &erasure,
-           FloatControls &controls, Storage storage, bool hasInt16)
-      : module_(module), builder_(builder), erasure_(erasure), controls_(controls),
-        numerics_(builder, storage), isErasing_(storage != Storage::BFloat16), hasInt16_(hasInt16) {
-  }
+enum class Exactness : std::uint8_t {
+  /// The same bits, other than a NaN's payload.
+  Exact,
+  /// One of the results that the specification allows the original to give.
+  WithinSpecification,
+};
 
-  /// Emits the code that stands for the instruction, which need not be one of the module's.
-  /// Returns why no rewrite would be faithful, or nothing.
-  std::string_view lower(Instruction instruction);
+/// An instruction that asks for something that the target isn't known to have.
+struct UnmetUse {
+  Instruction instruction;
+  /// The gravest of those that it asks for and that the lowering removes.
+  const Requirement *requirement;
+  /// It draws only a warning if it stays, so refusing it is no error.
+  bool mayStay;
+};
+
+/// One run of one lowering over a module. If the lowering refuses anything, all that the run emitted
+/// is thrown away, and the driver runs it again without the refused uses.
+class Rewrite {
+public:
+  struct Refusal {
+    Offset place;
+    std::string reason;
+  };
+
+  /// All three must outlive it.
+  Rewrite(const Subject &subject, const Environment &environment, std::span<const UnmetUse> uses)
+      : subject_(subject), environment_(environment), uses_(uses), patch_(subject.module),
+        builder_(subject.module, patch_) {}
+  Rewrite(const Rewrite &) = delete;
+  Rewrite &operator=(const Rewrite &) = delete;
+
+  [[nodiscard]] const Subject &subject() const { return subject_; }
+  [[nodiscard]] const ModuleView &module() const { return subject_.module; }
+  /// Allows only what the target is known to have.
+  [[nodiscard]] const Environment &environment() const { return environment_; }
+  /// In module order, each instruction once.
+  [[nodiscard]] std::span<const UnmetUse> uses() const { return uses_; }
+
+  Builder &builder();
+  /// Gives scalar types new declarations. Call it at most once, and before `builder`.
+  Retyping &retype(std::span<const TypeChange> changes);
+
+  /// Calls `lower` with each use's instruction, and puts what it emits in that one's place; with no
+  /// code, the instruction goes with its names and decorations. `lower` returns why it can't rewrite
+  /// the use, or an empty string.
+  template <typename Lower> void replaceEachUse(const Lower &lower) {
+    for (const UnmetUse &use : uses_) {
+      builder().moveTo(use.instruction);
+      const auto reason = lower(use.instruction);
+      conclude(use.instruction, reason);
+    }
+  }
+  /// `reason` follows "can't be rewritten: ". The place need not be one of the uses.
+  void refuse(Instruction place, std::string_view reason);
+  /// Counts uses for the report. If a run counts none, all that it was offered count.
+  void countUses(std::size_t count = 1) { counted_ += count; }
+
+  // For the driver.
+  [[nodiscard]] const std::vector<Refusal> &refusals() const { return refusals_; }
+  [[nodiscard]] std::size_t rewrittenUses() const;
+  Patch finish();
 
 private:
-  /// What widening needs on top of the plain recipe.
-  enum class Extra : std::uint8_t { None, OnlyMoves, Fraction, FusedMultiplyAdd };
+  void conclude(Instruction use, std::string_view reason);
 
-  std::string_view lowerOpenCL(Instruction call);
-  std::string_view lowerGlsl(Instruction call);
-  std::string_view lowerGroupOperation(Instruction operation);
-  std::string_view lowerConversion(Instruction conversion);
-
-  std::string_view computeWide(Instruction instruction, Extra extra = Extra::None);
-  std::string_view computeOnBits(Instruction instruction);
-  std::string_view changeSign(Instruction instruction, Op op, Word mask);
-  std::string_view copySign(Instruction call);
-  std::string_view makeNan(Instruction call);
-  std::string_view nextAfter(Instruction call);
-
-  [[nodiscard]] bool holdsBFloat16(Id id) const { return module_.traits(id) & trait::kBFloat16; }
-  [[nodiscard]] bool isKernel() const {
-    return module_.memoryModel().as<MemoryModel>(2) == MemoryModel::OpenCL;
-  }
-  [[nodiscard]] Id typeIdOf(Id value) const { return module_.definition(value).resultType(); }
-  [[nodiscard]] Value stored(Id value) const { return {value, erasure_.mapped(typeIdOf(value))}; }
-  [[nodiscard]] bool hasPlainShape(Id type) const;
-  /// Whether FPRoundingMode is valid on the instruction once it is widened.
-  [[nodiscard]] bool wideFormCanRound(Instruction instruction) const;
-  [[nodiscard]] bool writesSecondFloat(Instruction call) const;
-  /// Calls `visit` with the position of each operand that is an id.
-  template <typename Visit> void forEachIdOperand(Instruction instruction, const Visit &visit);
-
-  // `type` is the id of the original type, which holds bfloat16.
-  Id wideType(Id type);
-  Value widen(Id value, Id type);
-  Value narrow(Value wide, Id type, Rounding rounding, Id result);
-  Value bitsOf(Id value);
-  /// Ends a computation on bits with the operation that gives the instruction's result.
-  std::string_view finishOnBits(Instruction instruction, Op op, std::span<const Word> operands);
-  Id bitMask(Instruction instruction, Word mask);
-
-  const ModuleView &module_;
-  Builder &builder_;
-  const Erasure &erasure_;
-  FloatControls &controls_;
-  Numerics numerics_;
-  bool isErasing_, hasInt16_;
-  /// The words of the instruction being built.
-  std::vector<Word> words_;
+  Subject subject_;
+  const Environment &environment_;
+  std::span<const UnmetUse> uses_;
+  Patch patch_;
+  Builder builder_;
+  std::optional<Retyping> retyping_;
+  std::vector<Refusal> refusals_;
+  std::size_t counted_ = 0;
 };
+
+struct Lowering {
+  /// Stable: reports show it.
+  std::string_view name;
+  /// Follows "this use of" in a refusal.
+  std::string_view subject;
+  Exactness exactness;
+  /// What its new code may need of the target. Another lowering may remove that in turn.
+  std::initializer_list<Capability> needs = {};
+  /// Whether it rewrites the uses of this requirement. It must be cheap. May be null.
+  bool (*removes)(const Subject &, const Requirement &) = nullptr;
+  /// It also runs, with uses or without, while the module's version is above the target's.
+  bool lowersVersion = false;
+  void (*run)(Rewrite &);
+};
+
+/// In the order of application.
+std::span<const Lowering *const> allLowerings();
+
+/// Whether the requirement has one of these among its alternatives.
+bool asksFor(const Requirement &requirement, std::initializer_list<Capability> capabilities);
+bool asksFor(const Requirement &requirement, std::string_view extension);
 
 } // namespace spirv_legal

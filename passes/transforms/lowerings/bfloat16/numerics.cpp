@@ -1,11 +1,9 @@
-#include "transforms/legalize/numerics.h"
+#include "transforms/lowerings/bfloat16/numerics.h"
 
-namespace spirv_legal {
+namespace spirv_legal::bfloat16 {
 namespace {
 
-constexpr Word kSign = 0x80000000;
-constexpr Word kInfinity = 0x7F800000;
-constexpr Word kQuietBit = 0x00400000;
+constexpr Word kSign = Lanes::kSign;
 constexpr Word kLowHalf = 0xFFFF;
 constexpr Word kHalfway = 0x8000;
 constexpr Word kOne = 0x3F800000;
@@ -13,72 +11,8 @@ constexpr Word kLargestBelowOne = 0x3F7F0000;
 constexpr Word kTwoToMinus60 = 0x21800000;
 constexpr Word kTwoTo64 = 0x5F800000;
 
-/// Lane-wise operations on 32-bit values. An operand is a Value, or the bits of a constant.
-class Lanes {
-public:
-  Lanes(Builder &builder, unsigned lanes) : builder_(builder), lanes_(lanes) {}
-
-  Value integer(Word bits) { return builder_.constant(builder_.uintType(32, 1), lanes_, bits); }
-  Value real(Word bits) { return builder_.constant(builder_.floatType(1), lanes_, bits); }
-
-  Value apply(Op op, Value left, auto right) {
-    return builder_.emit(op, left.type, {left.id, valueOf(right).id});
-  }
-  Value test(Op op, Value left, auto right) {
-    return builder_.emit(op, builder_.boolType(lanes_), {left.id, valueOf(right).id});
-  }
-  Value select(Value condition, auto ifTrue, auto ifFalse) {
-    const Value chosen = valueOf(ifTrue);
-    return builder_.emit(Op::Select, chosen.type, {condition.id, chosen.id, valueOf(ifFalse).id});
-  }
-
-  Value bitsOf(Value real) {
-    return builder_.emit(Op::Bitcast, builder_.uintType(32, lanes_), {real.id});
-  }
-  Value realOf(Value bits) {
-    return builder_.emit(Op::Bitcast, builder_.floatType(lanes_), {bits.id});
-  }
-  Value magnitude(Value bits) { return apply(Op::BitwiseAnd, bits, ~kSign); }
-  Value isNan(Value bits) { return test(Op::UGreaterThan, magnitude(bits), kInfinity); }
-  Value isNegative(Value bits) { return test(Op::UGreaterThanEqual, bits, kSign); }
-
-  Value intoTopHalf(Value bits16) {
-    return apply(Op::ShiftLeftLogical,
-                 builder_.emit(Op::UConvert, builder_.uintType(32, lanes_), {bits16.id}), 16);
-  }
-  Value topHalfOf(Value bits) {
-    return builder_.emit(Op::UConvert, builder_.uintType(16, lanes_),
-                         {apply(Op::ShiftRightLogical, bits, 16).id});
-  }
-
-private:
-  static Value valueOf(Value value) { return value; }
-  Value valueOf(Word bits) { return integer(bits); }
-
-  Builder &builder_;
-  unsigned lanes_;
-};
-
-/// What to add to the bits, so that dropping their low half rounds as asked.
-Value roundingBias(Lanes &math, Value bits, Rounding rounding) {
-  if (rounding == Rounding::NearestEven) {
-    const Value isOdd = math.apply(Op::BitwiseAnd, math.apply(Op::ShiftRightLogical, bits, 16), 1);
-    return math.apply(Op::IAdd, isOdd, kHalfway - 1);
-  }
-  const Value isNegative = math.isNegative(bits);
-  return math.select(isNegative, rounding == Rounding::Down ? kLowHalf : 0,
-                     rounding == Rounding::Up ? kLowHalf : 0);
-}
-
-Value roundTopHalf(Lanes &math, Value bits, Rounding rounding) {
-  if (rounding == Rounding::AlreadyExact)
-    return bits;
-  const Value rounded = rounding == Rounding::TowardZero
-                            ? bits
-                            : math.apply(Op::IAdd, bits, roundingBias(math, bits, rounding));
-  // Rounding would carry a NaN into the sign, or drop its payload and leave an infinity.
-  const Value isNan = math.isNan(bits);
-  return math.select(isNan, math.apply(Op::BitwiseOr, bits, kQuietBit), rounded);
+Value intoTopHalf(Lanes &math, Value bits16) {
+  return math.apply(Op::ShiftLeftLogical, math.resize(bits16, 32), 16);
 }
 
 } // namespace
@@ -112,7 +46,7 @@ Value Numerics::widen(Value stored, unsigned lanes, Id result) {
     return builder_.emit(Op::ConvertBF16ToFINTEL, wideType, {stored.id}, result);
   auto body = [&](std::span<const Value> parameters) {
     Lanes math(builder_, lanes);
-    return math.realOf(math.intoTopHalf(parameters[0]));
+    return widenBits(math, kBFloat16Format, math.resize(parameters[0], 32));
   };
   return builder_.call("widen", wideType, {stored}, std::ref(body), result);
 }
@@ -127,11 +61,11 @@ Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding round
 
   auto body = [&](std::span<const Value> parameters) {
     Lanes math(builder_, lanes);
-    const Value rounded = roundTopHalf(math, math.bitsOf(parameters[0]), rounding);
+    const Value rounded = roundToBits(math, kBFloat16Format, parameters[0], rounding);
     if (storage_ != Storage::BFloat16)
-      return math.topHalfOf(rounded);
+      return math.resize(rounded, 16);
     // With the low half clear the conversion is exact, whichever way the device rounds it.
-    const Value exact = math.realOf(math.apply(Op::BitwiseAnd, rounded, ~kLowHalf));
+    const Value exact = widenBits(math, kBFloat16Format, rounded);
     return convertExactly(exact, storedType, lanes, 0);
   };
   constexpr std::string_view kNames[] = {"nearest", "toward zero", "up", "down", "exact"};
@@ -149,8 +83,8 @@ Value Numerics::nextAfter(Value from, Value toward, unsigned lanes) {
   auto body = [&](std::span<const Value> parameters) {
     constexpr Word kStep = 0x10000;
     Lanes math(builder_, lanes);
-    const Value x = math.intoTopHalf(parameters[0]);
-    const Value y = math.intoTopHalf(parameters[1]);
+    const Value x = intoTopHalf(math, parameters[0]);
+    const Value y = intoTopHalf(math, parameters[1]);
     const Value sizeOfX = math.magnitude(x);
     const Value sizeOfY = math.magnitude(y);
     const Value signsDiffer = math.isNegative(math.apply(Op::BitwiseXor, x, y));
@@ -165,9 +99,9 @@ Value Numerics::nextAfter(Value from, Value toward, unsigned lanes) {
     next = math.select(math.test(Op::IEqual, x, y), y, next);
     for (Value input : {y, x}) {
       const Value isNan = math.isNan(input);
-      next = math.select(isNan, math.apply(Op::BitwiseOr, input, kQuietBit), next);
+      next = math.select(isNan, math.apply(Op::BitwiseOr, input, Lanes::kQuietBit), next);
     }
-    return math.topHalfOf(next);
+    return math.resize(math.apply(Op::ShiftRightLogical, next, 16), 16);
   };
   return builder_.call("nextafter", from.type, {from, toward}, body);
 }
@@ -219,4 +153,4 @@ Value Numerics::undoDoubleRounding(std::string_view name, Value a, Value b, Valu
   return builder_.call(name, sum.type, {a, b, c, sum}, body);
 }
 
-} // namespace spirv_legal
+} // namespace spirv_legal::bfloat16

@@ -6,7 +6,7 @@
 
 #include <unordered_set>
 
-namespace spirv_legal {
+namespace spirv_legal::bfloat16 {
 
 struct BuiltinImport {
   /// As it is linked.
@@ -37,4 +37,4 @@ private:
   Id openCLStd_ = 0;
 };
 
-} // namespace spirv_legal
+} // namespace spirv_legal::bfloat16

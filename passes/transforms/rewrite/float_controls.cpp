@@ -1,4 +1,4 @@
-#include "transforms/legalize/float_controls.h"
+#include "transforms/rewrite/float_controls.h"
 
 #include "module/decorations.h"
 #include "module/types.h"
@@ -18,8 +18,8 @@ bool isRounding(Instruction decoration) {
 
 } // namespace
 
-FloatControls::FloatControls(const ModuleView &module, Patch &patch, Builder &builder)
-    : module_(module), patch_(patch), builder_(builder) {
+FloatControls::FloatControls(const ModuleView &module, Builder &builder)
+    : module_(module), builder_(builder) {
   bool hasGroups = false;
   for (Instruction global : module.globals()) {
     if (global.is(Op::Decorate) && isFloatControl(global.as<Decoration>(2)))
@@ -66,7 +66,7 @@ void FloatControls::move(Id result, Id operation) {
                           decoration.as<Decoration>(2) == Decoration::NoContraction;
       if (operation == result)
         continue;
-      patch_.replace(module_, decoration, {});
+      builder_.remove(decoration);
       // Nearest-even is the default, and many drivers refuse it spelled out.
       const bool isDefault =
           isRounding(decoration) && decoration.as<FPRoundingMode>(3) == FPRoundingMode::RTE;
@@ -84,7 +84,7 @@ void FloatControls::dropRounding(Id result) {
     return;
   for (Instruction decoration : found->second)
     if (isRounding(decoration))
-      patch_.replace(module_, decoration, {});
+      builder_.remove(decoration);
   std::erase_if(found->second, isRounding);
 }
 
@@ -92,7 +92,7 @@ void FloatControls::dropRemaining(Traits type) {
   for (const auto &[target, decorations] : byTarget_)
     if ((module_.traits(target) & type) && module_.definition(target).resultType())
       for (Instruction decoration : decorations)
-        patch_.replace(module_, decoration, {});
+        builder_.remove(decoration);
   byTarget_.clear();
 }
 

@@ -1,11 +1,11 @@
 // The two ways to do without bfloat16 arithmetic: compute in 32-bit floats, or on the bits.
-#include "transforms/legalize/lowering.h"
+#include "transforms/lowerings/bfloat16/recipes.h"
 
 #include "module/operands.h"
 #include "module/types.h"
 #include "rules/bfloat16.h"
 
-namespace spirv_legal {
+namespace spirv_legal::bfloat16 {
 namespace {
 
 /// The word of an instruction's first operand after its result, and its set and number if any.
@@ -25,7 +25,7 @@ std::vector<Id> partsOf(Instruction type) {
 } // namespace
 
 template <typename Visit>
-void Lowering::forEachIdOperand(Instruction instruction, const Visit &visit) {
+void Recipes::forEachIdOperand(Instruction instruction, const Visit &visit) {
   const unsigned resultAt = grammar::shapeOf(instruction.op()).resultAt;
   forEachUsedId(module_, instruction, [&](unsigned at) {
     if (at > resultAt)
@@ -33,7 +33,7 @@ void Lowering::forEachIdOperand(Instruction instruction, const Visit &visit) {
   });
 }
 
-Id Lowering::wideType(Id typeId) {
+Id Recipes::wideType(Id typeId) {
   if (!holdsBFloat16(typeId))
     return erasure_.mapped(typeId);
   const Instruction type = module_.definition(typeId);
@@ -44,7 +44,7 @@ Id Lowering::wideType(Id typeId) {
   return builder_.floatType(lanesOf(type));
 }
 
-Value Lowering::widen(Id value, Id typeId) {
+Value Recipes::widen(Id value, Id typeId) {
   const Instruction type = module_.definition(typeId);
   std::vector<Id> parts = partsOf(type);
   if (parts.empty())
@@ -57,7 +57,7 @@ Value Lowering::widen(Id value, Id typeId) {
   return builder_.emit(Op::CompositeConstruct, wideType(typeId), parts);
 }
 
-Value Lowering::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
+Value Recipes::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
   const Instruction type = module_.definition(typeId);
   std::vector<Id> parts = partsOf(type);
   if (parts.empty())
@@ -71,7 +71,7 @@ Value Lowering::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
   return builder_.emit(Op::CompositeConstruct, erasure_.mapped(typeId), parts, result);
 }
 
-std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
+std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   const Id type = instruction.resultType();
   const Id result = instruction.result();
   const std::optional<Rounding> rounding =
@@ -145,7 +145,7 @@ std::string_view Lowering::computeWide(Instruction instruction, Extra extra) {
   return {};
 }
 
-bool Lowering::wideFormCanRound(Instruction instruction) const {
+bool Recipes::wideFormCanRound(Instruction instruction) const {
   // A shader may round only a conversion that goes straight to 16-bit memory.
   if (!isKernel())
     return instruction.is(Op::FConvert) && !holdsBFloat16(instruction[1]);
@@ -155,7 +155,7 @@ bool Lowering::wideFormCanRound(Instruction instruction) const {
   return instruction.is(Op::FDiv) || isFloatConversion(instruction.op());
 }
 
-bool Lowering::writesSecondFloat(Instruction call) const {
+bool Recipes::writesSecondFloat(Instruction call) const {
   if (!call.isExtInst())
     return false;
   if (module_.instructionSet(call[3]) == InstructionSet::GLSLStd450)
@@ -164,19 +164,19 @@ bool Lowering::writesSecondFloat(Instruction call) const {
   return which == OpenCLStd::Fract || which == OpenCLStd::Modf || which == OpenCLStd::Sincos;
 }
 
-Value Lowering::bitsOf(Id value) {
+Value Recipes::bitsOf(Id value) {
   if (isErasing_)
     return stored(value);
   return builder_.emit(Op::Bitcast, builder_.uintType(16, lanesOf(module_.typeOf(value))), {value});
 }
 
-Id Lowering::bitMask(Instruction instruction, Word mask) {
+Id Recipes::bitMask(Instruction instruction, Word mask) {
   return builder_
       .constant(builder_.uintType(16, 1), lanesOf(module_.definition(instruction[1])), mask)
       .id;
 }
 
-std::string_view Lowering::finishOnBits(Instruction instruction, Op op,
+std::string_view Recipes::finishOnBits(Instruction instruction, Op op,
                                         std::span<const Word> operands) {
   const Id type = instruction[1];
   if (isErasing_ || !holdsBFloat16(type)) {
@@ -190,7 +190,7 @@ std::string_view Lowering::finishOnBits(Instruction instruction, Op op,
   return {};
 }
 
-std::string_view Lowering::computeOnBits(Instruction instruction) {
+std::string_view Recipes::computeOnBits(Instruction instruction) {
   words_.assign(instruction.words().begin(), instruction.words().end());
   forEachIdOperand(instruction, [&](unsigned at) {
     const Id operand = instruction[at];
@@ -217,14 +217,14 @@ std::string_view Lowering::computeOnBits(Instruction instruction) {
 
 // A conversion may quiet a NaN or flush a subnormal, so the sign operations use the bits if the
 // target has 16-bit integers.
-std::string_view Lowering::changeSign(Instruction instruction, Op op, Word mask) {
+std::string_view Recipes::changeSign(Instruction instruction, Op op, Word mask) {
   if (!hasInt16_)
     return computeWide(instruction, Extra::OnlyMoves);
   const Value bits = bitsOf(instruction[firstArgument(instruction)]);
   return finishOnBits(instruction, op, {{bits.id, bitMask(instruction, mask)}});
 }
 
-std::string_view Lowering::copySign(Instruction call) {
+std::string_view Recipes::copySign(Instruction call) {
   if (!hasInt16_)
     return computeWide(call, Extra::OnlyMoves);
   auto masked = [&](Id value, Word mask) {
@@ -234,7 +234,7 @@ std::string_view Lowering::copySign(Instruction call) {
   return finishOnBits(call, Op::BitwiseOr, {{masked(call[5], 0x7FFF), masked(call[6], 0x8000)}});
 }
 
-std::string_view Lowering::makeNan(Instruction call) {
+std::string_view Recipes::makeNan(Instruction call) {
   constexpr Word kQuietNan = 0x7FC0;
   constexpr Word kPayload = 0x3F;
   const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call[1])));
@@ -245,11 +245,11 @@ std::string_view Lowering::makeNan(Instruction call) {
   return finishOnBits(call, Op::BitwiseOr, {{payload.id, bitMask(call, kQuietNan)}});
 }
 
-std::string_view Lowering::nextAfter(Instruction call) {
+std::string_view Recipes::nextAfter(Instruction call) {
   const Value from = bitsOf(call[5]);
   const Value next =
       numerics_.nextAfter(from, bitsOf(call[6]), lanesOf(module_.definition(call[1])));
   return finishOnBits(call, Op::CopyObject, {{next.id}});
 }
 
-} // namespace spirv_legal
+} // namespace spirv_legal::bfloat16

@@ -1,7 +1,7 @@
 // The decorations that govern a floating-point operation, and must follow it when it is rewritten.
 #pragma once
 
-#include "transforms/legalize/numerics.h"
+#include "transforms/rewrite/float_bits.h"
 
 #include <unordered_set>
 
@@ -9,7 +9,7 @@ namespace spirv_legal {
 
 class FloatControls {
 public:
-  FloatControls(const ModuleView &module, Patch &patch, Builder &builder);
+  FloatControls(const ModuleView &module, Builder &builder);
 
   /// Nothing if a decoration group gives it, since the group's other members still need that.
   [[nodiscard]] std::optional<Rounding> roundingOf(Id result) const;
@@ -17,18 +17,15 @@ public:
   /// Moves the decorations of `result` to the 32-bit operation, or drops them if `operation` is 0.
   void move(Id result, Id operation);
   void dropRounding(Id result);
-  /// For an id that is removed along with all its decorations.
-  void forget(Id id) { byTarget_.erase(id); }
   /// Drops the decorations that are left on values of the type.
   void dropRemaining(Traits type);
 
 private:
   const ModuleView &module_;
-  Patch &patch_;
   Builder &builder_;
   std::map<Id, std::vector<Instruction>> byTarget_;
   std::unordered_set<Id> roundedByGroup_;
-  /// New 32-bit operations must not pick up a default that the bfloat16 ones didn't have.
+  /// New 32-bit operations must not pick up a default that the narrow ones didn't have.
   bool hasLooseFloatDefault_ = false;
 };
 

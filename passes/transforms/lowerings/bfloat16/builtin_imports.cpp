@@ -1,11 +1,11 @@
-#include "transforms/legalize/builtin_imports.h"
+#include "transforms/lowerings/bfloat16/builtin_imports.h"
 
 #include "module/decorations.h"
 #include "module/operands.h"
 
 #include <charconv>
 
-namespace spirv_legal {
+namespace spirv_legal::bfloat16 {
 namespace {
 
 /// LLVM's and OpenCL C's names for the functions that OpenCL.std calls otherwise.
@@ -139,4 +139,4 @@ std::vector<Word> BuiltinImports::equivalentOf(const ModuleView &module, Instruc
   return words;
 }
 
-} // namespace spirv_legal
+} // namespace spirv_legal::bfloat16

@@ -1,11 +1,9 @@
 // The arithmetic of bfloat16, spelled in 32-bit floats and integers.
 #pragma once
 
-#include "transforms/legalize/builder.h"
+#include "transforms/rewrite/float_bits.h"
 
-namespace spirv_legal {
-
-enum class Rounding : std::uint8_t { NearestEven, TowardZero, Up, Down, AlreadyExact };
+namespace spirv_legal::bfloat16 {
 
 /// How the patched module holds a bfloat16.
 enum class Storage : std::uint8_t { BFloat16, Integer, IntegerWithIntelConversions };
@@ -36,4 +34,4 @@ private:
   Storage storage_;
 };
 
-} // namespace spirv_legal
+} // namespace spirv_legal::bfloat16

@@ -1,0 +1,179 @@
+// Which recipe each instruction gets. recipes.cpp carries them out.
+#include "transforms/lowerings/bfloat16/recipes.h"
+
+#include "module/operands.h"
+#include "module/types.h"
+#include "rules/bfloat16.h"
+#include "transforms/lowerings/bfloat16/integer_opcodes.h"
+
+namespace spirv_legal::bfloat16 {
+namespace {
+
+constexpr Word kSignBit = 0x8000;
+
+} // namespace
+
+/// A scalar or vector, a matrix, or the pair that ModfStruct and FrexpStruct return.
+bool Recipes::hasPlainShape(Id typeId) const {
+  auto isScalarOrVector = [&](Id id) {
+    const Instruction type = module_.definition(id);
+    return !holdsBFloat16(id) || type.is(Op::TypeFloat) ||
+           (type.is(Op::TypeVector) && type[3] >= 2 && type[3] <= 1024 &&
+            module_.definition(type[2]).is(Op::TypeFloat));
+  };
+  const Instruction type = module_.definition(typeId);
+  if (type.is(Op::TypeMatrix))
+    return type[3] <= 4 && isScalarOrVector(type[2]);
+  if (type.is(Op::TypeStruct) && type.size() == 4)
+    return isScalarOrVector(type[2]) && isScalarOrVector(type[3]);
+  return isScalarOrVector(typeId);
+}
+
+std::string_view Recipes::lower(Instruction instruction) {
+  if (instruction.opClass() == OpClass::Atomic)
+    return "an atomic on a wider value would touch its neighbours in memory";
+  bool isPlain = true;
+  bool hasMatrix = false;
+  const bool isKnown = forEachUsedId(module_, instruction, [&](unsigned at) {
+    const Id id = instruction[at];
+    if (!module_.traits(id))
+      return;
+    const Id type = at == 1 && instruction.resultType() ? id : typeIdOf(id);
+    isPlain = isPlain && type && hasPlainShape(type) &&
+              hasPlainShape(pointeeOf(module_.definition(type)));
+    hasMatrix = hasMatrix || isCooperativeMatrix(module_.definition(type));
+  });
+  if (hasMatrix)
+    return kCooperativeMatrixReason;
+  if (!isKnown || !isPlain)
+    return "its operands have a form that this rewrite doesn't know";
+
+  if (takesOnlyIntegers(module_, instruction)) {
+    const std::vector<Word> meant = floatFormOf(module_, instruction);
+    return meant.empty() ? "it is an integer instruction with no floating-point counterpart"
+                         : lower(Instruction(meant.data()));
+  }
+
+  if (instruction.isExtInst())
+    switch (module_.instructionSet(instruction[3])) {
+    case InstructionSet::OpenCLStd: return lowerOpenCL(instruction);
+    case InstructionSet::GLSLStd450: return lowerGlsl(instruction);
+    case InstructionSet::AMDTrinaryMinMax:
+    case InstructionSet::AMDShaderBallot: return computeWide(instruction);
+    default: return "this instruction set has no 32-bit counterpart that we know";
+    }
+  switch (instruction.op()) {
+  case Op::FNegate: return changeSign(instruction, Op::BitwiseXor, kSignBit);
+  case Op::FmaKHR: return computeWide(instruction, Extra::FusedMultiplyAdd);
+  case Op::FDot2MixAcc32VALVE:
+  case Op::FDot2MixAcc16VALVE:
+  case Op::BFloat16MulAddQCOM: return "this instruction has no 32-bit form";
+  default: break;
+  }
+  switch (instruction.opClass()) {
+  case OpClass::Arithmetic:
+  case OpClass::RelationalAndLogical:
+  case OpClass::Derivative: return computeWide(instruction);
+  case OpClass::Conversion: return lowerConversion(instruction);
+  case OpClass::Group:
+  case OpClass::NonUniform: return lowerGroupOperation(instruction);
+  case OpClass::Image: return "an image's texel type is fixed by its declaration";
+  default: return "this instruction has no 32-bit form";
+  }
+}
+
+std::string_view Recipes::lowerOpenCL(Instruction call) {
+  const auto which = call.as<OpenCLStd>(4);
+  const bool pointsToIt = std::ranges::any_of(
+      call.wordsFrom(5), [&](Id id) { return holdsBFloat16(pointeeOf(module_.typeOf(id))); });
+  switch (which) {
+  case OpenCLStd::Fabs: return changeSign(call, Op::BitwiseAnd, kSignBit - 1);
+  case OpenCLStd::Copysign: return copySign(call);
+  case OpenCLStd::Nan: return makeNan(call);
+  case OpenCLStd::Nextafter: return nextAfter(call);
+  case OpenCLStd::Fma: return computeWide(call, Extra::FusedMultiplyAdd);
+  case OpenCLStd::Fract: return computeWide(call, Extra::Fraction);
+  case OpenCLStd::Select:
+  case OpenCLStd::Bitselect:
+  case OpenCLStd::Shuffle:
+  case OpenCLStd::Shuffle2:
+  case OpenCLStd::Vloadn:
+  case OpenCLStd::Vstoren:
+  case OpenCLStd::Prefetch: return computeOnBits(call);
+  case OpenCLStd::Printf:
+    if (std::ranges::any_of(call.wordsFrom(6), [&](Id id) {
+          return holdsBFloat16(id) && !module_.typeOf(id).is(Op::TypeFloat);
+        }))
+      return "printf's format states the width of a vector's elements";
+    return computeWide(call);
+  default:
+    if (pointsToIt && OpenCLStd::VloadHalf <= which && which <= OpenCLStd::VstoreaHalfnR)
+      return "it is defined on IEEE half, so what it should do with bfloat16 is unknown";
+    return computeWide(call);
+  }
+}
+
+std::string_view Recipes::lowerGlsl(Instruction call) {
+  switch (call.as<GLSLStd450>(4)) {
+  case GLSLStd450::FAbs: return changeSign(call, Op::BitwiseAnd, kSignBit - 1);
+  case GLSLStd450::Fma: return computeWide(call, Extra::FusedMultiplyAdd);
+  case GLSLStd450::Fract: return computeWide(call, Extra::Fraction);
+  case GLSLStd450::InterpolateAtCentroid:
+  case GLSLStd450::InterpolateAtSample:
+  case GLSLStd450::InterpolateAtOffset:
+    return holdsBFloat16(call[1]) ? "the input that it interpolates would have to change its type"
+                                  : computeWide(call);
+  default: return computeWide(call);
+  }
+}
+
+std::string_view Recipes::lowerGroupOperation(Instruction operation) {
+  switch (operation.op()) {
+  case Op::SubgroupBlockReadINTEL:
+  case Op::SubgroupBlockWriteINTEL: return computeOnBits(operation);
+  case Op::SubgroupImageBlockReadINTEL:
+  case Op::SubgroupImageBlockWriteINTEL:
+  case Op::SubgroupImageMediaBlockReadINTEL:
+  case Op::SubgroupImageMediaBlockWriteINTEL:
+  case Op::SubgroupMatrixMultiplyAccumulateINTEL:
+  case Op::SubgroupScaledMatrixMultiplyAccumulateINTEL:
+    return "its operands' widths decide the layout of its data";
+  default: break;
+  }
+  return computeWide(operation, isReductionOrScan(operation.op()) ? Extra::None : Extra::OnlyMoves);
+}
+
+std::string_view Recipes::lowerConversion(Instruction conversion) {
+  const bool fromIt = holdsBFloat16(conversion[3]);
+  const bool toIt = holdsBFloat16(conversion[1]);
+  switch (conversion.op()) {
+  case Op::FConvert: break;
+  case Op::ConvertFToU:
+  case Op::ConvertFToS:
+  case Op::ConvertSToF:
+  case Op::ConvertUToF:
+  case Op::QuantizeToF16: return computeWide(conversion);
+  case Op::ConvertFToBF16INTEL:
+  case Op::ConvertBF16ToFINTEL: return "it is defined on 16-bit integers, not on bfloat16";
+  default: return toIt ? "its rounding can't be done in two steps" : computeWide(conversion);
+  }
+
+  // SPV_KHR_bfloat16 has every other conversion pass through a 32-bit float.
+  const Instruction other =
+      toIt ? module_.typeOf(conversion[3]) : module_.definition(conversion[1]);
+  if (fromIt == toIt || scalarOf(module_, other)[2] != 32)
+    return fromIt && toIt ? "it converts a type to itself" : computeWide(conversion);
+  const std::optional<Rounding> rounding = controls_.roundingOf(conversion[2]);
+  if (!rounding)
+    return "its rounding mode comes from a decoration group";
+  if (toIt && !isKernel() && controls_.hasRounding(conversion[3]))
+    return "a shader can't pass a value that has a rounding mode to the code that rounds it again";
+  if (toIt)
+    narrow(stored(conversion[3]), conversion[1], *rounding, conversion[2]);
+  else
+    numerics_.widen(stored(conversion[3]), lanesOf(module_.typeOf(conversion[3])), conversion[2]);
+  controls_.move(conversion[2], 0);
+  return {};
+}
+
+} // namespace spirv_legal::bfloat16
