@@ -123,6 +123,10 @@ private:
     }
     if (kind.category == grammar::Category::Id)
       return id(word);
+    // A debug set's own enumerations are plain words to us, and spirv-as wants their names.
+    if (dialect_ == Dialect::Assembler && instruction_.isExtInst() &&
+        grammar::isAnnotationSet(extendedSetOf(module_, instruction_)))
+      return raw(operand);
     if (!kind.isEnum() || (operand.kind == OperandKind::FPEncoding && dialect_ == Dialect::Llc))
       return concat(number(operand));
     std::vector<std::string> names;

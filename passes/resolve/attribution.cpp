@@ -34,21 +34,27 @@ std::vector<Offset> bestInEachFunction(const ModuleView &module, std::span<const
   return best;
 }
 
+void addByInterest(std::vector<Problem::Source> &sources, const ModuleView &module,
+                   const std::string &subject, std::vector<Offset> uses, int firstRank) {
+  for (int interest = 0; !uses.empty(); ++interest) {
+    const auto rest = std::ranges::stable_partition(
+        uses, [&](Offset use) { return interestOf(module.at(use)) == interest; });
+    sources.push_back({subject, {uses.begin(), rest.begin()}, firstRank + interest});
+    uses.erase(uses.begin(), rest.begin());
+  }
+}
+
 void addUsers(Problem &problem, const ModuleView &module, bool oncePerFunction) {
+  constexpr int kFurtherUsesRank = 10;
   std::vector<Problem::Source> added;
   for (const Problem::Source &source : problem.sources) {
-    if (source.uses.empty() || source.uses.front() >= module.firstFunction())
+    if (source.uses.empty() || source.uses.front() >= module.firstFunction() ||
+        (!oncePerFunction && module.at(source.uses.back()).is(Op::EntryPoint)))
       continue;
     std::vector<Offset> users = module.references().usersOf(source.uses);
-    std::vector<Offset> best = bestInEachFunction(module, users);
+    addByInterest(added, module, source.subject, bestInEachFunction(module, users), 0);
     if (!oncePerFunction)
-      added.push_back({source.subject, std::move(users)});
-    for (int interest = 0; !best.empty(); ++interest) {
-      const auto rest = std::ranges::stable_partition(
-          best, [&](Offset use) { return interestOf(module.at(use)) == interest; });
-      added.push_back({source.subject, {best.begin(), rest.begin()}, interest});
-      best.erase(best.begin(), rest.begin());
-    }
+      addByInterest(added, module, source.subject, std::move(users), kFurtherUsesRank);
   }
   std::ranges::move(added, std::back_inserter(problem.sources));
 }

@@ -149,12 +149,10 @@ void explainRefusal(const Declarations &forbidden, const Target &target, Diagnos
     namesByRefuser[whoSays(target, capability, Support::Unsupported)].push_back(
         nameOfFeature(capability));
   for (std::string_view extension : forbidden.extensions) {
-    const bool isOnlyUnlisted = std::ranges::all_of(target.profiles, [&](const Profile &profile) {
-      return profile.isExtensionList() || supportOf(profile, extension) != Support::Unsupported;
-    });
-    (isOnlyUnlisted ? allow.extensions
-                    : namesByRefuser[whoSays(target, extension, Support::Unsupported)])
-        .emplace_back(extension);
+    const std::string who = listOf(blame(target, [&](const Profile &profile) {
+      return !profile.isExtensionList() && supportOf(profile, extension) == Support::Unsupported;
+    }));
+    (who.empty() ? allow.extensions : namesByRefuser[who]).emplace_back(extension);
   }
   for (const auto &[who, names] : namesByRefuser)
     diagnostic.notes.push_back(
