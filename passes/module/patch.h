@@ -14,7 +14,8 @@ public:
     std::uint32_t firstInserted, insertedWords;
   };
 
-  explicit Patch(const ModuleView &module) : bound_(module.bound()), version_(versionWord(module.version())), oldVersion_(version_) {}
+  explicit Patch(const ModuleView &module)
+      : bound_(module.bound()), version_(versionWord(module.version())), oldVersion_(version_) {}
 
   /// Insertions at one place keep their order, ahead of any replacement there.
   void insert(Offset before, std::span<const Word> instructions) { add(before, 0, instructions); }

@@ -116,7 +116,7 @@ bool isBetween(OpenCLStd instruction, OpenCLStd first, OpenCLStd last) {
 
 void visitOpenCL(Context &context, Instruction call) {
   const ModuleView &module = context.module;
-  const auto which = call.as<OpenCLStd>(4);
+  const auto which = call.as<OpenCLStd>(op::ExtInst::kInstructionAt);
   bool hasValue = false;
   bool hasPointee = false;
   forEachUsedId(module, call, [&](unsigned at) {
@@ -163,7 +163,7 @@ Interest visit(Context &context, Instruction instruction) {
   if (!(module.allTraits() & trait::kBFloat16))
     return Interest::None;
   if (instruction.isExtInst() &&
-      module.instructionSet(instruction[3]) == InstructionSet::OpenCLStd) {
+      module.instructionSet(op::ExtInst{instruction}.set()) == InstructionSet::OpenCLStd) {
     visitOpenCL(context, instruction);
     return Interest::Again;
   }

@@ -129,8 +129,8 @@ private:
     auto entry = std::ranges::find(applied_, &lowering, &Applied::lowering);
     if (entry == applied_.end()) {
       const Instruction first = uses.empty() ? draft_.module().memoryModel() : uses[0].instruction;
-      entry = applied_.insert(entry,
-                              {&lowering, 0, draft_.module().offsetOf(first), patches_.size()});
+      entry =
+          applied_.insert(entry, {&lowering, 0, draft_.module().offsetOf(first), patches_.size()});
     }
     entry->uses += rewrite.rewrittenUses();
     patches_.push_back(patch.placesOnly());
@@ -196,9 +196,9 @@ private:
         const std::string &reason = refused.refusals[index].reason;
         const auto [group, isNew] = groups.try_emplace(reason, groups.size());
         if (isNew)
-          problems.emplace_back(Severity::Error, kCannotLegalize,
-                                concat("this use of ", refused.lowering->subject,
-                                       " can't be rewritten: ", reason));
+          problems.emplace_back(
+              Severity::Error, kCannotLegalize,
+              concat("this use of ", refused.lowering->subject, " can't be rewritten: ", reason));
         // A new function has no place in the original.
         if (places[index] < original.words().size())
           problems[first + group->second].sources[0].uses.push_back(places[index]);

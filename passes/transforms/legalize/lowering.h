@@ -22,8 +22,8 @@ struct UnmetUse {
   bool mayStay;
 };
 
-/// One run of one lowering over a module. If the lowering refuses anything, all that the run emitted
-/// is thrown away, and the driver runs it again without the refused uses.
+/// One run of one lowering over a module. If the lowering refuses anything, all that the run
+/// emitted is thrown away, and the driver runs it again without the refused uses.
 class Rewrite {
 public:
   struct Refusal {
@@ -50,8 +50,8 @@ public:
   Retyping &retype(std::span<const TypeChange> changes);
 
   /// Calls `lower` with each use's instruction, and puts what it emits in that one's place; with no
-  /// code, the instruction goes with its names and decorations. `lower` returns why it can't rewrite
-  /// the use, or an empty string.
+  /// code, the instruction goes with its names and decorations. `lower` returns why it can't
+  /// rewrite the use, or an empty string.
   template <typename Lower> void replaceEachUse(const Lower &lower) {
     for (const UnmetUse &use : uses_) {
       builder().moveTo(use.instruction);

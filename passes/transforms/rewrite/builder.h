@@ -40,8 +40,8 @@ public:
   Id pointerType(StorageClass storage, Id pointee) {
     return type(Op::TypePointer, {toWord(storage), pointee});
   }
-  /// A constant of a Boolean or numeric type of up to 64 bits, in every lane. Bits beyond the type's
-  /// width are ignored.
+  /// A constant of a Boolean or numeric type of up to 64 bits, in every lane. Bits beyond the
+  /// type's width are ignored.
   Value constant(Id scalarType, unsigned lanes, std::uint64_t bits);
   Value nullConstant(Id type);
 

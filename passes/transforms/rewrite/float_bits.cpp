@@ -103,8 +103,8 @@ Value widenBits(Lanes &math, const FloatFormat &format, Value bits) {
     const Value isSpecial = math.test(Op::UGreaterThan, size, format.largestFinite());
     wide = math.select(isSpecial, math.apply(Op::BitwiseOr, aligned, Lanes::kInfinity), wide);
   }
-  const Value sign = math.apply(Op::ShiftLeftLogical, math.apply(Op::BitwiseXor, bits, size),
-                                32 - format.width());
+  const Value sign =
+      math.apply(Op::ShiftLeftLogical, math.apply(Op::BitwiseXor, bits, size), 32 - format.width());
   return math.realOf(math.apply(Op::BitwiseOr, wide, sign));
 }
 
@@ -116,7 +116,8 @@ Value roundToBits(Lanes &math, const FloatFormat &format, Value wide, Rounding r
   const Value size = math.magnitude(bits);
   Value narrow = roundMagnitude(math, format, size, bits, rounding);
   const Value overflows = math.test(Op::UGreaterThan, narrow, format.largestFinite());
-  narrow = math.select(overflows, overflowOf(math, format, size, bits, rounding, saturates), narrow);
+  narrow =
+      math.select(overflows, overflowOf(math, format, size, bits, rounding, saturates), narrow);
   if (format.nans != Nans::None)
     narrow =
         math.select(math.test(Op::UGreaterThan, size, Lanes::kInfinity), format.quietNan(), narrow);

@@ -82,7 +82,9 @@ bool Retyping::isUnknown(Instruction instruction) const {
 
 void Retyping::dropCastToOwnType(Instruction instruction) {
   const Id type = mapped(instruction.resultType());
-  auto hasThatType = [&](Id value) { return mapped(module_.definition(value).resultType()) == type; };
+  auto hasThatType = [&](Id value) {
+    return mapped(module_.definition(value).resultType()) == type;
+  };
   if (instruction.is(Op::Bitcast) && hasThatType(op::Bitcast{instruction}.operand()))
     words_[0] = firstWord(Op::CopyObject, words_.size());
   if (!instruction.is(Op::SpecConstantOp) ||
@@ -91,8 +93,12 @@ void Retyping::dropCastToOwnType(Instruction instruction) {
   // A constant has no OpCopyObject.
   const Id operand = instruction[op::SpecConstantOp::kOpcodeAt + 1];
   if (hasThatType(operand) && (holdsChanged(instruction.result()) || holdsChanged(operand)))
-    words_ = {firstWord(Op::SpecConstantOp, 6), type,    instruction.result(),
-              toWord(Op::BitwiseOr),            operand, operand};
+    words_ = {firstWord(Op::SpecConstantOp, 6),
+              type,
+              instruction.result(),
+              toWord(Op::BitwiseOr),
+              operand,
+              operand};
 }
 
 std::string_view Retyping::update(Instruction instruction) {

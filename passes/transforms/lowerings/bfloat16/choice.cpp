@@ -55,7 +55,7 @@ std::string_view Recipes::lower(Instruction instruction) {
   }
 
   if (instruction.isExtInst())
-    switch (module_.instructionSet(instruction[3])) {
+    switch (module_.instructionSet(op::ExtInst{instruction}.set())) {
     case InstructionSet::OpenCLStd: return lowerOpenCL(instruction);
     case InstructionSet::GLSLStd450: return lowerGlsl(instruction);
     case InstructionSet::AMDTrinaryMinMax:
@@ -83,7 +83,7 @@ std::string_view Recipes::lower(Instruction instruction) {
 }
 
 std::string_view Recipes::lowerOpenCL(Instruction call) {
-  const auto which = call.as<OpenCLStd>(4);
+  const auto which = call.as<OpenCLStd>(op::ExtInst::kInstructionAt);
   const bool pointsToIt = std::ranges::any_of(
       call.wordsFrom(5), [&](Id id) { return holdsBFloat16(pointeeOf(module_.typeOf(id))); });
   switch (which) {
@@ -114,15 +114,16 @@ std::string_view Recipes::lowerOpenCL(Instruction call) {
 }
 
 std::string_view Recipes::lowerGlsl(Instruction call) {
-  switch (call.as<GLSLStd450>(4)) {
+  switch (call.as<GLSLStd450>(op::ExtInst::kInstructionAt)) {
   case GLSLStd450::FAbs: return changeSign(call, Op::BitwiseAnd, kSignBit - 1);
   case GLSLStd450::Fma: return computeWide(call, Extra::FusedMultiplyAdd);
   case GLSLStd450::Fract: return computeWide(call, Extra::Fraction);
   case GLSLStd450::InterpolateAtCentroid:
   case GLSLStd450::InterpolateAtSample:
   case GLSLStd450::InterpolateAtOffset:
-    return holdsBFloat16(call[1]) ? "the input that it interpolates would have to change its type"
-                                  : computeWide(call);
+    return holdsBFloat16(call.resultType())
+               ? "the input that it interpolates would have to change its type"
+               : computeWide(call);
   default: return computeWide(call);
   }
 }
@@ -144,8 +145,8 @@ std::string_view Recipes::lowerGroupOperation(Instruction operation) {
 }
 
 std::string_view Recipes::lowerConversion(Instruction conversion) {
-  const bool fromIt = holdsBFloat16(conversion[3]);
-  const bool toIt = holdsBFloat16(conversion[1]);
+  const bool fromIt = holdsBFloat16(op::FConvert{conversion}.floatValue());
+  const bool toIt = holdsBFloat16(conversion.resultType());
   switch (conversion.op()) {
   case Op::FConvert: break;
   case Op::ConvertFToU:
@@ -159,20 +160,23 @@ std::string_view Recipes::lowerConversion(Instruction conversion) {
   }
 
   // SPV_KHR_bfloat16 has every other conversion pass through a 32-bit float.
-  const Instruction other =
-      toIt ? module_.typeOf(conversion[3]) : module_.definition(conversion[1]);
+  const Instruction other = toIt ? module_.typeOf(op::FConvert{conversion}.floatValue())
+                                 : module_.definition(conversion.resultType());
   if (fromIt == toIt || scalarOf(module_, other)[2] != 32)
     return fromIt && toIt ? "it converts a type to itself" : computeWide(conversion);
-  const std::optional<Rounding> rounding = controls_.roundingOf(conversion[2]);
+  const std::optional<Rounding> rounding = controls_.roundingOf(conversion.result());
   if (!rounding)
     return "its rounding mode comes from a decoration group";
-  if (toIt && !isKernel() && controls_.hasRounding(conversion[3]))
+  if (toIt && !isKernel() && controls_.hasRounding(op::FConvert{conversion}.floatValue()))
     return "a shader can't pass a value that has a rounding mode to the code that rounds it again";
   if (toIt)
-    narrow(stored(conversion[3]), conversion[1], *rounding, conversion[2]);
+    narrow(stored(op::FConvert{conversion}.floatValue()), conversion.resultType(), *rounding,
+           conversion.result());
   else
-    numerics_.widen(stored(conversion[3]), lanesOf(module_.typeOf(conversion[3])), conversion[2]);
-  controls_.move(conversion[2], 0);
+    numerics_.widen(stored(op::FConvert{conversion}.floatValue()),
+                    lanesOf(module_.typeOf(op::FConvert{conversion}.floatValue())),
+                    conversion.result());
+  controls_.move(conversion.result(), 0);
   return {};
 }
 

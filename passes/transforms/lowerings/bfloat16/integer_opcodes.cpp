@@ -26,7 +26,7 @@ constexpr std::pair<OpenCLStd, OpenCLStd> kOpenCLForms[] = {
 
 bool isIntegerCall(InstructionSet set, Instruction call) {
   if (set == InstructionSet::OpenCLStd)
-    return isIntegerFunction(call.as<OpenCLStd>(4));
+    return isIntegerFunction(call.as<OpenCLStd>(op::ExtInst::kInstructionAt));
   // These come in threes: float, unsigned, signed.
   if (set == InstructionSet::AMDTrinaryMinMax)
     return call[4] % 3 != 1;
@@ -34,7 +34,7 @@ bool isIntegerCall(InstructionSet set, Instruction call) {
   constexpr GLSLStd450 kIntegerFunctions[] = {SAbs,   SSign,  UMin,     SMin,     UMax,    SMax,
                                               UClamp, SClamp, FindILsb, FindSMsb, FindUMsb};
   return set == InstructionSet::GLSLStd450 &&
-         std::ranges::count(kIntegerFunctions, call.as<GLSLStd450>(4));
+         std::ranges::count(kIntegerFunctions, call.as<GLSLStd450>(op::ExtInst::kInstructionAt));
 }
 
 bool isIntegerArithmetic(Op op) {
@@ -60,7 +60,7 @@ bool isReductionOrScan(Op op) {
 bool takesOnlyIntegers(const ModuleView &module, Instruction instruction) {
   const Op op = instruction.op();
   if (instruction.isExtInst())
-    return isIntegerCall(module.instructionSet(instruction[3]), instruction);
+    return isIntegerCall(module.instructionSet(op::ExtInst{instruction}.set()), instruction);
   if (isReductionOrScan(op))
     return !std::ranges::count(kGroupForms, op, &std::pair<Op, Op>::second);
   return isIntegerArithmetic(op) || isIntegerOrBooleanRelation(op) || isIntegerConversion(op) ||
@@ -70,7 +70,7 @@ bool takesOnlyIntegers(const ModuleView &module, Instruction instruction) {
 std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction) {
   std::vector<Word> words(instruction.words().begin(), instruction.words().end());
   auto hasResultType = [&](Id value) {
-    return module.definition(value).resultType() == instruction[1];
+    return module.definition(value).resultType() == instruction.resultType();
   };
   for (auto [integer, real] : kGroupForms)
     if (instruction.is(integer) && hasResultType(instruction[5])) {
@@ -78,9 +78,9 @@ std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction)
       return words;
     }
   if (instruction.isExtInst() && instruction.size() > 5 &&
-      module.instructionSet(instruction[3]) == InstructionSet::OpenCLStd)
+      module.instructionSet(op::ExtInst{instruction}.set()) == InstructionSet::OpenCLStd)
     for (auto [integer, real] : kOpenCLForms)
-      if (instruction.as<OpenCLStd>(4) == integer &&
+      if (instruction.as<OpenCLStd>(op::ExtInst::kInstructionAt) == integer &&
           std::ranges::all_of(instruction.wordsFrom(5), hasResultType)) {
         words[4] = toWord(real);
         return words;

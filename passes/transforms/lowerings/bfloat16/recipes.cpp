@@ -90,9 +90,10 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   }
 
   // A second result goes to a 32-bit variable first, as the original has room for only 16 bits.
-  const bool isPrintf = instruction.isExtInst() &&
-                        instruction.as<OpenCLStd>(4) == OpenCLStd::Printf &&
-                        module_.instructionSet(instruction[3]) == InstructionSet::OpenCLStd;
+  const bool isPrintf =
+      instruction.isExtInst() &&
+      instruction.as<OpenCLStd>(op::ExtInst::kInstructionAt) == OpenCLStd::Printf &&
+      module_.instructionSet(op::ExtInst{instruction}.set()) == InstructionSet::OpenCLStd;
   Id output = 0;
   Value wideOutput;
   bool hasOtherPointer = false;
@@ -148,19 +149,19 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
 bool Recipes::wideFormCanRound(Instruction instruction) const {
   // A shader may round only a conversion that goes straight to 16-bit memory.
   if (!isKernel())
-    return instruction.is(Op::FConvert) && !holdsBFloat16(instruction[1]);
+    return instruction.is(Op::FConvert) && !holdsBFloat16(instruction.resultType());
   if (instruction.isExtInst())
-    return module_.instructionSet(instruction[3]) == InstructionSet::OpenCLStd &&
-           instruction.as<OpenCLStd>(4) == OpenCLStd::Sqrt;
+    return module_.instructionSet(op::ExtInst{instruction}.set()) == InstructionSet::OpenCLStd &&
+           instruction.as<OpenCLStd>(op::ExtInst::kInstructionAt) == OpenCLStd::Sqrt;
   return instruction.is(Op::FDiv) || isFloatConversion(instruction.op());
 }
 
 bool Recipes::writesSecondFloat(Instruction call) const {
   if (!call.isExtInst())
     return false;
-  if (module_.instructionSet(call[3]) == InstructionSet::GLSLStd450)
-    return call.as<GLSLStd450>(4) == GLSLStd450::Modf;
-  const auto which = call.as<OpenCLStd>(4);
+  if (module_.instructionSet(op::ExtInst{call}.set()) == InstructionSet::GLSLStd450)
+    return call.as<GLSLStd450>(op::ExtInst::kInstructionAt) == GLSLStd450::Modf;
+  const auto which = call.as<OpenCLStd>(op::ExtInst::kInstructionAt);
   return which == OpenCLStd::Fract || which == OpenCLStd::Modf || which == OpenCLStd::Sincos;
 }
 
@@ -172,21 +173,22 @@ Value Recipes::bitsOf(Id value) {
 
 Id Recipes::bitMask(Instruction instruction, Word mask) {
   return builder_
-      .constant(builder_.uintType(16, 1), lanesOf(module_.definition(instruction[1])), mask)
+      .constant(builder_.uintType(16, 1), lanesOf(module_.definition(instruction.resultType())),
+                mask)
       .id;
 }
 
 std::string_view Recipes::finishOnBits(Instruction instruction, Op op,
-                                        std::span<const Word> operands) {
-  const Id type = instruction[1];
+                                       std::span<const Word> operands) {
+  const Id type = instruction.resultType();
   if (isErasing_ || !holdsBFloat16(type)) {
-    builder_.emit(op, erasure_.mapped(type), operands, instruction[2]);
+    builder_.emit(op, erasure_.mapped(type), operands, instruction.result());
   } else {
     const Value bits =
         builder_.emit(op, builder_.uintType(16, lanesOf(module_.definition(type))), operands);
-    builder_.emit(Op::Bitcast, type, {bits.id}, instruction[2]);
+    builder_.emit(Op::Bitcast, type, {bits.id}, instruction.result());
   }
-  controls_.move(instruction[2], 0);
+  controls_.move(instruction.result(), 0);
   return {};
 }
 
@@ -237,7 +239,7 @@ std::string_view Recipes::copySign(Instruction call) {
 std::string_view Recipes::makeNan(Instruction call) {
   constexpr Word kQuietNan = 0x7FC0;
   constexpr Word kPayload = 0x3F;
-  const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call[1])));
+  const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call.resultType())));
   const Id code = module_.traits(call[5]) & trait::kInt16
                       ? call[5]
                       : builder_.emit(Op::UConvert, bitsType, {call[5]}).id;
@@ -248,7 +250,7 @@ std::string_view Recipes::makeNan(Instruction call) {
 std::string_view Recipes::nextAfter(Instruction call) {
   const Value from = bitsOf(call[5]);
   const Value next =
-      numerics_.nextAfter(from, bitsOf(call[6]), lanesOf(module_.definition(call[1])));
+      numerics_.nextAfter(from, bitsOf(call[6]), lanesOf(module_.definition(call.resultType())));
   return finishOnBits(call, Op::CopyObject, {{next.id}});
 }
 

@@ -10,7 +10,7 @@ namespace spirv_legal::bfloat16 {
 class Recipes {
 public:
   Recipes(const ModuleView &module, Builder &builder, const Retyping &erasure,
-           FloatControls &controls, Storage storage, bool hasInt16)
+          FloatControls &controls, Storage storage, bool hasInt16)
       : module_(module), builder_(builder), erasure_(erasure), controls_(controls),
         numerics_(builder, storage), isErasing_(storage != Storage::BFloat16), hasInt16_(hasInt16) {
   }
