@@ -49,8 +49,9 @@ void requireUnclearArithmetic(Context &context, Instruction use, std::string_vie
 
 bool allowAtomic(Context &context, Instruction atomic) {
   const ModuleView &module = context.module;
-  const Instruction type =
-      atomic.is(Op::AtomicStore) ? module.typeOf(atomic[4]) : module.definition(atomic[1]);
+  const Instruction type = atomic.is(Op::AtomicStore)
+                               ? module.typeOf(op::AtomicStore{atomic}.value())
+                               : module.definition(atomic.resultType());
   if (!type.is(Op::TypeFloat))
     return false;
   auto require = [&](std::string_view subject, Capability capability, std::string_view extension) {
@@ -152,9 +153,10 @@ void visitOpenCL(Context &context, Instruction call) {
 }
 
 void visitSpecConstantOp(Context &context, Instruction constant) {
-  const auto embedded = constant.as<Op>(3);
+  const auto embedded = constant.as<Op>(op::SpecConstantOp::kOpcodeAt);
   if ((isFloatArithmetic(embedded) || isFloatRelation(embedded)) &&
-      (isBFloat16(context.module, constant[1]) || isBFloat16(context.module, constant[4])))
+      (isBFloat16(context.module, constant.resultType()) ||
+       isBFloat16(context.module, constant[op::SpecConstantOp::kOpcodeAt + 1])))
     requireUnclearArithmetic(context, constant, "specialization constants computed in bfloat16");
 }
 
@@ -168,7 +170,8 @@ Interest visit(Context &context, Instruction instruction) {
     return Interest::Again;
   }
   if (isIntegerConversion(instruction.op())) {
-    if (isBFloat16(module, instruction[1]) || isBFloat16(module, instruction[3]))
+    if (isBFloat16(module, instruction.resultType()) ||
+        isBFloat16(module, op::UConvert{instruction}.unsignedValue()))
       context.require(instruction, {.rule = kIllegal,
                                     .subject = "integer conversions of bfloat16",
                                     .predicate = kNoExtensionAllows});
@@ -176,7 +179,7 @@ Interest visit(Context &context, Instruction instruction) {
   }
   switch (instruction.op()) {
   case Op::TypeFloat:
-    if (isBFloat16(module, instruction[1])) {
+    if (isBFloat16(module, instruction.result())) {
       context.require(instruction, {kBFloat16Type, "uses of the bfloat16 type", {BFloat16TypeKHR}});
       // Capabilities of other extensions imply the type's, but not its extension.
       context.require(instruction,
@@ -184,14 +187,14 @@ Interest visit(Context &context, Instruction instruction) {
     }
     break;
   case Op::TypeCooperativeMatrixKHR:
-    if (isBFloat16(module, instruction[1]))
+    if (isBFloat16(module, instruction.result()))
       context.require(
           instruction,
           {kMatrix, "cooperative matrices of bfloat16", {BFloat16CooperativeMatrixKHR}});
     break;
   case Op::Variable:
-    if ((instruction.as<StorageClass>(3) == StorageClass::Input ||
-         instruction.as<StorageClass>(3) == StorageClass::Output) &&
+    if ((op::Variable{instruction}.storageClass() == StorageClass::Input ||
+         op::Variable{instruction}.storageClass() == StorageClass::Output) &&
         context.kind.shader && isBFloat16(module, dataTypeOf(module, instruction)))
       context.require(instruction, {.rule = kIllegal,
                                     .subject = "inputs and outputs that hold bfloat16",

@@ -21,7 +21,7 @@ constexpr Rule kNarrowStorage{"narrow-type-storage", "6- and 4-bit microscaling 
 
 /// The encodings of SPV_EXT_ocp_microscaling_types.
 bool isMicroscaling(Instruction type) {
-  const auto encoding = type.as<FPEncoding>(3);
+  const auto encoding = op::TypeFloat{type}.floatingPointEncoding();
   return type.is(Op::TypeFloat) && FPEncoding::Float6E2M3EXT <= encoding &&
          encoding <= FPEncoding::MXInt8EXT;
 }
@@ -29,7 +29,9 @@ bool isMicroscaling(Instruction type) {
 /// That extension allows no product, unlike those of the other types.
 bool multipliesMicroscaling(const ModuleView &module, Instruction product) {
   return std::ranges::any_of(
-      std::array{product[2], product[3], product[4], product[5]},
+      std::array{product.result(), op::CooperativeMatrixMulAddKHR{product}.a(),
+                 op::CooperativeMatrixMulAddKHR{product}.b(),
+                 op::CooperativeMatrixMulAddKHR{product}.c()},
       [&](Id id) { return isMicroscaling(scalarOf(module, module.typeOf(id))); });
 }
 
@@ -55,12 +57,13 @@ constexpr AllowList kAllowLists[] = {
     {trait::kInt4, "4-bit integers", kNarrowUse, allowInt4}};
 
 void visitMatrixType(Context &context, Instruction matrix) {
-  const Instruction component = context.module.definition(matrix[2]);
-  const auto encoding = component.as<FPEncoding>(3);
+  const Instruction component =
+      context.module.definition(op::TypeCooperativeMatrixKHR{matrix}.componentType());
+  const auto encoding = op::TypeFloat{component}.floatingPointEncoding();
   auto require = [&](std::string_view subject, Capability capability) {
     context.require(matrix, {kNarrowMatrix, subject, {capability}});
   };
-  if (context.module.traits(matrix[2]) & trait::kInt4)
+  if (context.module.traits(op::TypeCooperativeMatrixKHR{matrix}.componentType()) & trait::kInt4)
     require("cooperative matrices of 4-bit integers", Int4CooperativeMatrixINTEL);
   else if (encoding == FPEncoding::Float8E4M3EXT || encoding == FPEncoding::Float8E5M2EXT)
     require("cooperative matrices of 8-bit floats", Float8CooperativeMatrixEXT);
@@ -73,13 +76,13 @@ std::unordered_set<Id> typesHolding(const ModuleView &module,
                                     std::span<const Instruction> scalars) {
   std::unordered_set<Id> types;
   for (Instruction scalar : scalars)
-    types.insert(scalar[1]);
+    types.insert(scalar.result());
   for (Instruction type : module.globals())
     if (type.opClass() == OpClass::TypeDeclaration && !isPointer(type) &&
         !type.is(Op::TypeFunction))
       forEachUsedId(module, type, [&](unsigned at) {
         if (types.contains(type[at]))
-          types.insert(type[1]);
+          types.insert(type.result());
       });
   return types;
 }
@@ -103,7 +106,7 @@ void visitFloat6Uses(Context &context, std::span<const Instruction> scalars) {
 void visitSubByteStorage(Context &context, std::span<const Instruction> scalars) {
   const std::unordered_set<Id> types = typesHolding(context.module, scalars);
   for (Instruction variable : context.module.globals())
-    if (isVariable(variable) && variable.as<StorageClass>(3) != StorageClass::Private &&
+    if (isVariable(variable) && op::Variable{variable}.storageClass() != StorageClass::Private &&
         types.contains(dataTypeOf(context.module, variable)))
       context.require(variable, {.rule = kNarrowStorage,
                                  .subject = "variables that hold 6- or 4-bit microscaling floats",
@@ -112,9 +115,9 @@ void visitSubByteStorage(Context &context, std::span<const Instruction> scalars)
 
 Interest visit(Context &context, Instruction instruction) {
   if (instruction.is(Op::TypeFloat)) {
-    if (instruction[2] == 6)
+    if (op::TypeFloat{instruction}.width() == 6)
       context.defer(visitFloat6Uses, instruction);
-    if (instruction[2] < 8 && isMicroscaling(instruction))
+    if (op::TypeFloat{instruction}.width() < 8 && isMicroscaling(instruction))
       context.defer(visitSubByteStorage, instruction);
     return Interest::Again;
   }

@@ -13,7 +13,7 @@ bool isFloatControl(Decoration decoration) {
 }
 
 bool isRounding(Instruction decoration) {
-  return decoration.as<Decoration>(2) == Decoration::FPRoundingMode;
+  return op::Decorate{decoration}.decoration() == Decoration::FPRoundingMode;
 }
 
 } // namespace
@@ -22,17 +22,19 @@ FloatControls::FloatControls(const ModuleView &module, Builder &builder)
     : module_(module), builder_(builder) {
   bool hasGroups = false;
   for (Instruction global : module.globals()) {
-    if (global.is(Op::Decorate) && isFloatControl(global.as<Decoration>(2)))
-      byTarget_[global[1]].push_back(global);
+    if (global.is(Op::Decorate) && isFloatControl(op::Decorate{global}.decoration()))
+      byTarget_[op::Decorate{global}.target()].push_back(global);
     else if (global.is(Op::ExecutionModeId) &&
-             global.as<ExecutionMode>(2) == ExecutionMode::FPFastMathDefault)
+             op::ExecutionModeId{global}.mode() == ExecutionMode::FPFastMathDefault)
       hasLooseFloatDefault_ |=
-          module.definition(global[3])[2] == 32 && constantValue(module, global[4]) != 0;
+          op::TypeFloat{module.definition(global[op::ExecutionModeId::kModeAt + 1])}.width() ==
+              32 &&
+          constantValue(module, global[op::ExecutionModeId::kModeAt + 2]) != 0;
     hasGroups |= global.is(Op::GroupDecorate);
   }
   if (hasGroups)
     for (const Decorated &rounded : findDecorated(module, Decoration::FPRoundingMode))
-      if (rounded.decoration[1] != rounded.target)
+      if (op::Decorate{rounded.decoration}.target() != rounded.target)
         roundedByGroup_.insert(rounded.target);
 }
 
@@ -43,7 +45,7 @@ std::optional<Rounding> FloatControls::roundingOf(Id result) const {
   if (found != byTarget_.end())
     for (Instruction decoration : found->second)
       if (isRounding(decoration))
-        switch (decoration.as<FPRoundingMode>(3)) {
+        switch (decoration.as<FPRoundingMode>(op::Decorate::kDecorationAt + 1)) {
         case FPRoundingMode::RTZ: return Rounding::TowardZero;
         case FPRoundingMode::RTP: return Rounding::Up;
         case FPRoundingMode::RTN: return Rounding::Down;
@@ -62,16 +64,17 @@ void FloatControls::move(Id result, Id operation) {
   bool overridesDefault = false;
   if (auto node = byTarget_.extract(result)) {
     for (Instruction decoration : node.mapped()) {
-      overridesDefault |= decoration.as<Decoration>(2) == Decoration::FPFastMathMode ||
-                          decoration.as<Decoration>(2) == Decoration::NoContraction;
+      overridesDefault |= op::Decorate{decoration}.decoration() == Decoration::FPFastMathMode ||
+                          op::Decorate{decoration}.decoration() == Decoration::NoContraction;
       if (operation == result)
         continue;
       builder_.remove(decoration);
       // Nearest-even is the default, and many drivers refuse it spelled out.
       const bool isDefault =
-          isRounding(decoration) && decoration.as<FPRoundingMode>(3) == FPRoundingMode::RTE;
+          isRounding(decoration) &&
+          decoration.as<FPRoundingMode>(op::Decorate::kDecorationAt + 1) == FPRoundingMode::RTE;
       if (operation && !isDefault)
-        builder_.decorate(operation, decoration.wordsFrom(2));
+        builder_.decorate(operation, decoration.wordsFrom(op::Decorate::kDecorationAt));
     }
   }
   if (operation && hasLooseFloatDefault_ && !overridesDefault)

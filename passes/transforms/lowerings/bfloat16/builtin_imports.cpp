@@ -71,7 +71,7 @@ bool hasOneType(OpenCLStd function) {
 }
 
 bool passesBFloat16(const ModuleView &module, Instruction function) {
-  return std::ranges::any_of(module.definition(function[4]).wordsFrom(2),
+  return std::ranges::any_of(module.definition(op::Function{function}.functionType()).wordsFrom(2),
                              [&](Id type) { return module.traits(type) & trait::kBFloat16; });
 }
 
@@ -99,15 +99,15 @@ BuiltinImports::BuiltinImports(const ModuleView &module) {
   }
   for (Instruction global : module.globals())
     if (global.is(Op::ExtInstImport) &&
-        module.instructionSet(global[1]) == InstructionSet::OpenCLStd)
-      openCLStd_ = global[1];
+        module.instructionSet(global.result()) == InstructionSet::OpenCLStd)
+      openCLStd_ = global.result();
 }
 
 bool BuiltinImports::declares(Instruction instruction) const {
   if (byId_.empty())
     return false;
   const bool describes = instruction.is(Op::Name) || instruction.opClass() == OpClass::Annotation;
-  return byId_.contains(describes ? instruction[1] : instruction.result()) ||
+  return byId_.contains(describes ? op::Name{instruction}.target() : instruction.result()) ||
          ends_.contains(instruction.words().data());
 }
 
@@ -129,11 +129,11 @@ std::vector<Word> BuiltinImports::equivalentOf(const ModuleView &module, Instruc
       !hasOneType(static_cast<OpenCLStd>(builtin.function->value)) ||
       arguments.size() != builtin.function->operands().size() ||
       !std::ranges::all_of(arguments, [&](Id argument) {
-        return module.definition(argument).resultType() == use[1];
+        return module.definition(argument).resultType() == use.resultType();
       }))
     return {};
-  std::vector<Word> words{firstWord(Op::ExtInst, 5 + arguments.size()), use[1], use[2], openCLStd_,
-                          builtin.function->value};
+  std::vector<Word> words{firstWord(Op::ExtInst, 5 + arguments.size()), use.resultType(),
+                          use.result(), openCLStd_, builtin.function->value};
   for (Id argument : arguments)
     words.push_back(argument);
   return words;

@@ -18,14 +18,15 @@ bool Recipes::hasPlainShape(Id typeId) const {
   auto isScalarOrVector = [&](Id id) {
     const Instruction type = module_.definition(id);
     return !holdsBFloat16(id) || type.is(Op::TypeFloat) ||
-           (type.is(Op::TypeVector) && type[3] >= 2 && type[3] <= 1024 &&
-            module_.definition(type[2]).is(Op::TypeFloat));
+           (type.is(Op::TypeVector) && lanesOf(type) >= 2 && lanesOf(type) <= 1024 &&
+            scalarOf(module_, type).is(Op::TypeFloat));
   };
   const Instruction type = module_.definition(typeId);
   if (type.is(Op::TypeMatrix))
-    return type[3] <= 4 && isScalarOrVector(type[2]);
+    return op::TypeMatrix{type}.columnCount() <= 4 &&
+           isScalarOrVector(op::TypeMatrix{type}.columnType());
   if (type.is(Op::TypeStruct) && type.size() == 4)
-    return isScalarOrVector(type[2]) && isScalarOrVector(type[3]);
+    return std::ranges::all_of(type.wordsFrom(op::TypeStruct::kResultAt + 1), isScalarOrVector);
   return isScalarOrVector(typeId);
 }
 
@@ -162,7 +163,7 @@ std::string_view Recipes::lowerConversion(Instruction conversion) {
   // SPV_KHR_bfloat16 has every other conversion pass through a 32-bit float.
   const Instruction other = toIt ? module_.typeOf(op::FConvert{conversion}.floatValue())
                                  : module_.definition(conversion.resultType());
-  if (fromIt == toIt || scalarOf(module_, other)[2] != 32)
+  if (fromIt == toIt || op::TypeFloat{scalarOf(module_, other)}.width() != 32)
     return fromIt && toIt ? "it converts a type to itself" : computeWide(conversion);
   const std::optional<Rounding> rounding = controls_.roundingOf(conversion.result());
   if (!rounding)

@@ -29,7 +29,7 @@ bool isIntegerCall(InstructionSet set, Instruction call) {
     return isIntegerFunction(call.as<OpenCLStd>(op::ExtInst::kInstructionAt));
   // These come in threes: float, unsigned, signed.
   if (set == InstructionSet::AMDTrinaryMinMax)
-    return call[4] % 3 != 1;
+    return call[op::ExtInst::kInstructionAt] % 3 != 1;
   using enum GLSLStd450;
   constexpr GLSLStd450 kIntegerFunctions[] = {SAbs,   SSign,  UMin,     SMin,     UMax,    SMax,
                                               UClamp, SClamp, FindILsb, FindSMsb, FindUMsb};
@@ -73,7 +73,7 @@ std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction)
     return module.definition(value).resultType() == instruction.resultType();
   };
   for (auto [integer, real] : kGroupForms)
-    if (instruction.is(integer) && hasResultType(instruction[5])) {
+    if (instruction.is(integer) && hasResultType(op::GroupIAdd{instruction}.x())) {
       words[0] = firstWord(real, words.size());
       return words;
     }
@@ -82,7 +82,7 @@ std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction)
     for (auto [integer, real] : kOpenCLForms)
       if (instruction.as<OpenCLStd>(op::ExtInst::kInstructionAt) == integer &&
           std::ranges::all_of(instruction.wordsFrom(5), hasResultType)) {
-        words[4] = toWord(real);
+        words[op::ExtInst::kInstructionAt] = toWord(real);
         return words;
       }
   return {};

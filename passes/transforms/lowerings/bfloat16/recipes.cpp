@@ -14,7 +14,7 @@ unsigned firstArgument(Instruction instruction) { return instruction.isExtInst()
 /// The types of a matrix's columns or a structure's members; empty for any other type.
 std::vector<Id> partsOf(Instruction type) {
   if (type.is(Op::TypeMatrix)) {
-    std::vector<Id> columns(type[3], type[2]);
+    std::vector<Id> columns(op::TypeMatrix{type}.columnCount(), op::TypeMatrix{type}.columnType());
     return columns;
   }
   if (type.is(Op::TypeStruct))
@@ -38,9 +38,11 @@ Id Recipes::wideType(Id typeId) {
     return erasure_.mapped(typeId);
   const Instruction type = module_.definition(typeId);
   if (type.is(Op::TypeMatrix))
-    return builder_.type(Op::TypeMatrix, {wideType(type[2]), type[3]});
+    return builder_.type(Op::TypeMatrix, {wideType(op::TypeMatrix{type}.columnType()),
+                                          op::TypeMatrix{type}.columnCount()});
   if (type.is(Op::TypeStruct))
-    return builder_.type(Op::TypeStruct, {wideType(type[2]), wideType(type[3])});
+    return builder_.type(Op::TypeStruct,
+                         {wideType(partsOf(type).front()), wideType(partsOf(type).back())});
   return builder_.floatType(lanesOf(type));
 }
 
@@ -83,7 +85,9 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   // A directed rounding may be done in two steps, but only if both go that way.
   if (!wideFormCanRound(instruction)) {
     const bool isExactInFloat =
-        instruction.is(Op::FConvert) && scalarOf(module_, module_.typeOf(instruction[3]))[2] <= 32;
+        instruction.is(Op::FConvert) &&
+        op::TypeFloat{scalarOf(module_, module_.typeOf(op::FConvert{instruction}.floatValue()))}
+                .width() <= 32;
     if (rounding != Rounding::NearestEven && rounding != Rounding::AlreadyExact && !isExactInFloat)
       return "its 32-bit form can't take its rounding mode";
     controls_.dropRounding(result);
@@ -205,10 +209,12 @@ std::string_view Recipes::computeOnBits(Instruction instruction) {
       const Id bits =
           builder_.uintType(16, holdsBFloat16(pointee) ? lanesOf(module_.definition(pointee)) : 1);
       if (erasure_.mapped(pointee) != bits)
-        words_[at] =
-            builder_
-                .emit(Op::Bitcast, builder_.type(Op::TypePointer, {pointer[2], bits}), {operand})
-                .id;
+        words_[at] = builder_
+                         .emit(Op::Bitcast,
+                               builder_.type(Op::TypePointer,
+                                             {pointer[op::TypePointer::kStorageClassAt], bits}),
+                               {operand})
+                         .id;
     }
   });
   if (instruction.resultType())
@@ -233,24 +239,26 @@ std::string_view Recipes::copySign(Instruction call) {
     const Value bits = bitsOf(value);
     return builder_.emit(Op::BitwiseAnd, bits.type, {bits.id, bitMask(call, mask)}).id;
   };
-  return finishOnBits(call, Op::BitwiseOr, {{masked(call[5], 0x7FFF), masked(call[6], 0x8000)}});
+  return finishOnBits(
+      call, Op::BitwiseOr,
+      {{masked(call[firstArgument(call)], 0x7FFF), masked(call[firstArgument(call) + 1], 0x8000)}});
 }
 
 std::string_view Recipes::makeNan(Instruction call) {
   constexpr Word kQuietNan = 0x7FC0;
   constexpr Word kPayload = 0x3F;
   const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call.resultType())));
-  const Id code = module_.traits(call[5]) & trait::kInt16
-                      ? call[5]
-                      : builder_.emit(Op::UConvert, bitsType, {call[5]}).id;
+  const Id code = module_.traits(call[firstArgument(call)]) & trait::kInt16
+                      ? call[firstArgument(call)]
+                      : builder_.emit(Op::UConvert, bitsType, {call[firstArgument(call)]}).id;
   const Value payload = builder_.emit(Op::BitwiseAnd, bitsType, {code, bitMask(call, kPayload)});
   return finishOnBits(call, Op::BitwiseOr, {{payload.id, bitMask(call, kQuietNan)}});
 }
 
 std::string_view Recipes::nextAfter(Instruction call) {
-  const Value from = bitsOf(call[5]);
-  const Value next =
-      numerics_.nextAfter(from, bitsOf(call[6]), lanesOf(module_.definition(call.resultType())));
+  const Value from = bitsOf(call[firstArgument(call)]);
+  const Value next = numerics_.nextAfter(from, bitsOf(call[firstArgument(call) + 1]),
+                                         lanesOf(module_.definition(call.resultType())));
   return finishOnBits(call, Op::CopyObject, {{next.id}});
 }
 
