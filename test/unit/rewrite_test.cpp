@@ -176,20 +176,21 @@ void replaceBitInstruction(Rewrite &rewrite, Op from, Op to) {
   });
 }
 
-constinit const Lowering kReverse{
-    .name = "reverse",
-    .subject = "bits",
-    .exactness = Exactness::Exact,
-    .removes = asksForBits,
-    .run = [](Rewrite &rewrite) { replaceBitInstruction(rewrite, Op::BitReverse, Op::Not); }};
+void lowerReverse(Rewrite &rewrite) { replaceBitInstruction(rewrite, Op::BitReverse, Op::Not); }
+void lowerExtract(Rewrite &rewrite) {
+  replaceBitInstruction(rewrite, Op::BitFieldUExtract, Op::BitReverse);
+}
+
+constinit const Lowering kReverse{.name = "reverse",
+                                  .subject = "bits",
+                                  .exactness = Exactness::Exact,
+                                  .removes = asksForBits,
+                                  .run = lowerReverse};
 constinit const Lowering kExtract{.name = "extract",
                                   .subject = "bits",
                                   .exactness = Exactness::Exact,
                                   .removes = asksForBits,
-                                  .run = [](Rewrite &rewrite) {
-                                    replaceBitInstruction(rewrite, Op::BitFieldUExtract,
-                                                          Op::BitReverse);
-                                  }};
+                                  .run = lowerExtract};
 
 class LoweringDriver : public ::testing::Test {
 protected:

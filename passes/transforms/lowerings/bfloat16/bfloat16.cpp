@@ -75,6 +75,14 @@ bool isOnlyLegalWithType(const ModuleView &module, Instruction instruction) {
           trait::kBFloat16);
 }
 
+bool asksForType(const Subject & /*subject*/, const Requirement &requirement) {
+  return judgesBFloat16Type(*requirement.rule);
+}
+
+bool asksForMore(const Subject & /*subject*/, const Requirement &requirement) {
+  return judgesBFloat16Use(*requirement.rule);
+}
+
 void erase(Rewrite &rewrite) {
   const ModuleView &module = rewrite.module();
   Rewriter rewriter(rewrite, rewrite.environment().allows(Capability::BFloat16ConversionINTEL)
@@ -119,21 +127,17 @@ void widen(Rewrite &rewrite) {
 
 namespace spirv_legal {
 
-constinit const Lowering kBFloat16TypeLowering{
-    .name = "bfloat16-type",
-    .subject = "bfloat16",
-    .exactness = Exactness::WithinSpecification,
-    .needs = {Capability::Int16},
-    .removes = [](const Subject &,
-                  const Requirement &requirement) { return judgesBFloat16Type(*requirement.rule); },
-    .run = bfloat16::erase};
+constinit const Lowering kBFloat16TypeLowering{.name = "bfloat16-type",
+                                               .subject = "bfloat16",
+                                               .exactness = Exactness::WithinSpecification,
+                                               .needs = {Capability::Int16},
+                                               .removes = bfloat16::asksForType,
+                                               .run = bfloat16::erase};
 
-constinit const Lowering kBFloat16ArithmeticLowering{
-    .name = "bfloat16-arithmetic",
-    .subject = "bfloat16",
-    .exactness = Exactness::WithinSpecification,
-    .removes = [](const Subject &,
-                  const Requirement &requirement) { return judgesBFloat16Use(*requirement.rule); },
-    .run = bfloat16::widen};
+constinit const Lowering kBFloat16ArithmeticLowering{.name = "bfloat16-arithmetic",
+                                                     .subject = "bfloat16",
+                                                     .exactness = Exactness::WithinSpecification,
+                                                     .removes = bfloat16::asksForMore,
+                                                     .run = bfloat16::widen};
 
 } // namespace spirv_legal
