@@ -4,6 +4,7 @@
 #include "module/reference_graph.h"
 #include "resolve/target_check.h"
 #include "spirv-legal/error.h"
+#include "transforms/legalize/driver.h"
 
 namespace spirv_legal {
 namespace {
@@ -34,6 +35,13 @@ std::set<Site> errorSitesIn(const Problems &problems) {
 bool isAmong(const Problem &problem, const std::set<Site> &sites) {
   return std::ranges::any_of(sitesOf(problem),
                              [&](const Site &site) { return sites.contains(site); });
+}
+
+bool mayLegalize(const Subject &subject, const Target &target) {
+  return mayLowerVersion(subject, target) ||
+         std::ranges::any_of(subject.analysis.requirements, [&](const Requirement &requirement) {
+           return mayLower(subject, requirement);
+         });
 }
 
 /// Only trying the rewrite can tell which errors it removes, and that it brings no new one.
@@ -93,7 +101,7 @@ void adviseDropping(Problems &problems, const ModuleView &module) {
 void addAdvice(Problems &problems, const Draft &draft, const Options &options) {
   if (std::ranges::none_of(problems, isBeyondFix))
     return;
-  if (!hasPass(options, Pass::Legalize))
+  if (!hasPass(options, Pass::Legalize) && mayLegalize(draft.subject(), options.target))
     adviseLegalize(problems, draft, options);
   if (!hasPass(options, Pass::DropUnsupported) && !options.target.profiles.empty())
     adviseDropping(problems, draft.module());

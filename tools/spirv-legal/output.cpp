@@ -71,6 +71,14 @@ void writeThrough(const fs::path &target, Pieces pieces) {
   check(file.close());
 }
 
+/// ext4 starts writing a file to disk when it is renamed over another, which costs more than the
+/// whole check. Swapping the names is just as atomic. Not every file system can.
+bool putInPlace(const fs::path &temporary, const fs::path &target) {
+  if (renameat2(AT_FDCWD, temporary.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0)
+    return unlink(temporary.c_str()) == 0;
+  return rename(temporary.c_str(), target.c_str()) == 0;
+}
+
 /// Writes beside the target, then renames over it.
 void replaceFile(const fs::path &target, Pieces pieces, const std::string &source) {
   struct stat old{};
@@ -94,7 +102,7 @@ void replaceFile(const fs::path &target, Pieces pieces, const std::string &sourc
       copyPermissions(target, old, number);
     // After a power cut, the new name may have reached the disk without the content.
     check(!mayBeOnlyCopy || fsync(number) == 0);
-    check(file.close() && rename(temporary.c_str(), target.c_str()) == 0);
+    check(file.close() && putInPlace(temporary, target));
   } catch (...) {
     unlink(temporary.c_str());
     throw;
