@@ -46,6 +46,10 @@ struct Diagnostic {
   std::vector<std::string> capabilities, extensions;
   /// Those of `extensions` that the target refuses.
   std::vector<std::string> forbiddenExtensions;
+  /// The device features, any one of which would satisfy it, or the limit that it exceeds.
+  std::vector<std::string> features;
+  /// Vulkan's name for the rule, if it has one.
+  std::string vuid;
   /// The version that would satisfy it.
   std::optional<Version> version;
   /// Whether the Fix pass mends it.

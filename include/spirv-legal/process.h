@@ -32,6 +32,9 @@ struct Options {
   /// For assembly that states no version. If unset, llc's text is taken as 1.4 and other assembly
   /// as the latest, but neither as more than `validationEnvironment` takes.
   std::optional<Version> inputVersion;
+  /// Values of specialization constants, by their SpecId, to judge with: "16", "-1", "0x10", "0.5"
+  /// or "true". They change no output.
+  std::map<std::uint32_t, std::string> specConstants;
   bool warningsAreErrors = false;
   /// Rules whose warnings are neither reported nor mended.
   std::set<std::string, std::less<>> disabledWarnings;

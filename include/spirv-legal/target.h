@@ -60,6 +60,14 @@ struct Profile {
   /// Keyed by number, since capabilities change their names.
   SupportTable<std::uint32_t> capabilities;
   SupportTable<std::string> extensions;
+  /// What a Vulkan device has, by Vulkan's names: a boolean feature or property ("shaderInt8"), a
+  /// flag or an enumerator of a property ("subgroupSupportedStages.VK_SHADER_STAGE_VERTEX_BIT"), an
+  /// extension ("VK_KHR_8bit_storage") or a version ("VK_VERSION_1_2").
+  SupportTable<std::string> features;
+  /// Vulkan's further limits: "maxPushConstantsSize", "maxMeshWorkGroupSize[0]". Those whose names
+  /// start with "min" bound from below. One that is left out bounds nothing, and one without a
+  /// value is unknown.
+  std::map<std::string, std::optional<std::int64_t>, std::less<>> deviceLimits;
   /// A property that is left out has its default. One without a value is unknown.
   std::map<Property, std::optional<std::uint64_t>> limits;
   /// Without a value any size will do. An empty set means that they are unknown.

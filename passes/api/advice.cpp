@@ -2,6 +2,7 @@
 
 #include "api/pipeline.h"
 #include "module/reference_graph.h"
+#include "resolve/feature_check.h"
 #include "resolve/target_check.h"
 #include "spirv-legal/error.h"
 #include "transforms/legalize/driver.h"
@@ -39,6 +40,9 @@ bool isAmong(const Problem &problem, const std::set<Site> &sites) {
 
 bool mayLegalize(const Subject &subject, const Target &target) {
   return mayLowerVersion(subject, target) ||
+         std::ranges::any_of(
+             featureRequirements(subject, target),
+             [&](const Requirement *requirement) { return mayLower(subject, *requirement); }) ||
          std::ranges::any_of(subject.analysis.requirements, [&](const Requirement &requirement) {
            return mayLower(subject, requirement);
          });
@@ -51,6 +55,7 @@ void adviseLegalize(Problems &problems, const Draft &draft, const Options &optio
   try {
     after = rewriteAndCheck(trial, {.target = options.target,
                                     .passes = {Pass::Legalize},
+                                    .specConstants = options.specConstants,
                                     .warningsAreErrors = options.warningsAreErrors,
                                     .disabledWarnings = options.disabledWarnings});
   } catch (const Error &) {

@@ -51,8 +51,7 @@ Problems rewriteAndCheck(Draft &draft, const Options &options) {
   // After the fix, so that a declaration which the target refuses goes once another serves.
   if (hasPass(options, Pass::Trim))
     draft.declare(trim(draft.subject(), options.target));
-  Problems problems =
-      check(draft.subject(), options.target, options.disabledWarnings, options.warningsAreErrors);
+  Problems problems = check(draft.subject(), options);
   problems.insert(problems.begin(), std::move_iterator(ofPasses.begin()),
                   std::move_iterator(ofPasses.end()));
   applyWarningOptions(problems, options);

@@ -1,6 +1,7 @@
 #include "resolve/check.h"
 
 #include "resolve/declaration_rules.h"
+#include "resolve/feature_check.h"
 #include "resolve/target_check.h"
 #include "support/text.h"
 
@@ -146,14 +147,16 @@ void reportUnknownCapabilities(const Subject &subject, Problems &problems) {
 
 } // namespace
 
-Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
-               bool warningsAreErrors) {
-  Resolution resolution = resolve(subject, target, disabledWarnings, warningsAreErrors);
+Problems check(const Subject &subject, const Options &options) {
+  const Target &target = options.target;
+  Resolution resolution =
+      resolve(subject, target, options.disabledWarnings, options.warningsAreErrors);
   const Declarations reported = dropRepeatedRefusals(resolution.findings);
   joinPerUse(resolution.findings, target);
   Problems problems =
       groupByCause(std::move(resolution.findings), target, subject.module.version());
   checkDeclarations(subject, target, reported, problems);
+  checkFeatures(subject, target, problems);
   checkLimits(subject.module, target, problems);
   reportUnknownCapabilities(subject, problems);
   return problems;

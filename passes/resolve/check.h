@@ -2,12 +2,12 @@
 
 #include "resolve/problem.h"
 #include "resolve/resolution.h"
+#include "spirv-legal/process.h"
 
 namespace spirv_legal {
 
 /// Everything that makes the module illegal or doubtful on the target, in no particular order.
-Problems check(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,
-               bool warningsAreErrors);
+Problems check(const Subject &subject, const Options &options);
 
 /// Notes on the additions that only warnings ask for, since those ask more of a device.
 Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &target);

@@ -20,6 +20,7 @@ Target withKnownSupportOnly(const Target &target) {
   for (Profile &profile : known.profiles) {
     dropDoubtful(profile.capabilities);
     dropDoubtful(profile.extensions);
+    dropDoubtful(profile.features);
   }
   return known;
 }

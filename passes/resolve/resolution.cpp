@@ -262,8 +262,12 @@ bool canBeMet(const Requirement &requirement, const Environment &environment) {
   const Declarations nothing;
   const std::map<Capability, unsigned> noDemand;
   const Chooser chooser(environment, nothing, noDemand);
-  return isMet(requirement, environment.version(),
-               [&](const auto &feature) { return chooser.isViable(feature); });
+  return isMet(
+      requirement, environment.version(),
+      [&](const auto &feature) { return chooser.isViable(feature); },
+      [&](std::string_view name) {
+        return supportOf(environment.target(), DeviceFeature{name}) != Support::Unsupported;
+      });
 }
 
 Resolution resolve(const Subject &subject, const Target &target, const RuleNames &disabledWarnings,

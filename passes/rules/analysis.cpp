@@ -1,15 +1,24 @@
 #include "rules/analysis.h"
 
+#include "rules/device/device_rules.h"
 #include "rules/grammar_rules.h"
 #include "support/sorting.h"
 
 namespace spirv_legal {
 namespace {
 
-/// A bit for each family in kFamilies, and one for the grammar.
+constexpr const RuleFamily *kDeviceFamilies[] = {
+#define DEVICE_FAMILY(name) &(name),
+#include "rules/device/families.inc"
+#undef DEVICE_FAMILY
+};
+using Families = std::span<const RuleFamily *const>;
+
+/// A bit for each family, and one for the grammar.
 using FamilyMask = std::uint16_t;
-constexpr FamilyMask kGrammarBit = 1U << std::size(kFamilies);
-static_assert(std::size(kFamilies) < 8 * sizeof(FamilyMask));
+constexpr unsigned kMostFamilies = 15;
+constexpr FamilyMask kGrammarBit = 1U << kMostFamilies;
+static_assert(std::max(std::size(kFamilies), std::size(kDeviceFamilies)) <= kMostFamilies);
 
 ModuleKind kindOf(const ModuleView &module) {
   const CapabilitySet declared = grammar::withImplied(module.declarations().capabilities);
@@ -23,10 +32,10 @@ ModuleKind kindOf(const ModuleView &module) {
 }
 
 /// Each family sees an opcode until it loses interest, so most instructions cost one table lookup.
-void visitInstructions(Context &context) {
-  FamilyMask everyone = kGrammarBit;
-  for (std::size_t i = 0; i < std::size(kFamilies); ++i)
-    everyone |= kFamilies[i]->visit ? 1U << i : 0;
+void visitInstructions(Context &context, Families families, bool withGrammar) {
+  FamilyMask everyone = withGrammar ? kGrammarBit : 0;
+  for (std::size_t i = 0; i < families.size(); ++i)
+    everyone |= families[i]->visit ? 1U << i : 0;
   std::vector<FamilyMask> interestByOpcode(grammar::kOpcodeShapes.size(), everyone);
   const std::span<FamilyMask> interests = interestByOpcode;
   GrammarRules grammarRules(context);
@@ -42,21 +51,20 @@ void visitInstructions(Context &context) {
       interested &= ~kGrammarBit;
     for (unsigned rest = visitors & ~kGrammarBit; rest; rest &= rest - 1) {
       const int family = std::countr_zero(rest);
-      if (kFamilies[family]->visit(context, instruction) == Interest::None)
+      if (families[family]->visit(context, instruction) == Interest::None)
         interested &= ~(1U << family);
     }
   }
 }
 
-} // namespace
-
-Analysis analyze(const ModuleView &module) {
-  Analysis analysis{.kind = kindOf(module)};
+Analysis applyRules(const ModuleView &module, ModuleKind kind, Families families,
+                    bool withGrammar) {
+  Analysis analysis{.kind = kind};
   analysis.requirements.reserve(64);
   Context context(module, analysis);
-  visitInstructions(context);
+  visitInstructions(context, families, withGrammar);
   context.runDeferred();
-  for (const RuleFamily *family : kFamilies)
+  for (const RuleFamily *family : families)
     if (family->visitModule)
       family->visitModule(context);
 
@@ -72,8 +80,24 @@ Analysis analyze(const ModuleView &module) {
   return analysis;
 }
 
+} // namespace
+
+Analysis analyze(const ModuleView &module) {
+  return applyRules(module, kindOf(module), kFamilies, true);
+}
+
+const std::vector<Requirement> &deviceRequirements(const ModuleView &module,
+                                                   const Analysis &analysis) {
+  Analysis::OfDevice &ofDevice = *analysis.ofDevice;
+  std::call_once(ofDevice.isKnown, [&] {
+    ofDevice.requirements = applyRules(module, analysis.kind, kDeviceFamilies, false).requirements;
+  });
+  return ofDevice.requirements;
+}
+
 std::vector<const Rule *> analysisRules() {
   std::vector<const Rule *> rules = GrammarRules::rules();
+  rules.push_back(&kDeviceFeature);
   for (const RuleFamily *family : kFamilies)
     rules.insert(rules.end(), family->rules);
   return rules;

@@ -19,9 +19,19 @@ struct Analysis {
   std::vector<Requirement> requirements;
   /// False when the module holds something whose needs we can't see.
   bool isComplete = true;
+
+  struct OfDevice {
+    std::once_flag isKnown;
+    std::vector<Requirement> requirements;
+  };
+  /// For deviceRequirements().
+  std::shared_ptr<OfDevice> ofDevice = std::make_shared<OfDevice>();
 };
 
 Analysis analyze(const ModuleView &module);
+/// What a shader needs of a Vulkan device's features, worked out on first need.
+const std::vector<Requirement> &deviceRequirements(const ModuleView &module,
+                                                   const Analysis &analysis);
 
 std::vector<const Rule *> analysisRules();
 /// The capabilities that the grammar or a rule can ask for.

@@ -20,7 +20,8 @@ bool states(const Requirement &requirement, const Need &need) {
          subject.substr(need.subject.size()) == need.subjectEnd &&
          requirement.predicate == need.predicate &&
          std::ranges::equal(requirement.capabilities, need.capabilities) &&
-         std::ranges::equal(requirement.extensions, need.extensions);
+         std::ranges::equal(requirement.extensions, need.extensions) &&
+         std::ranges::equal(requirement.features, need.features) && requirement.vuid == need.vuid;
 }
 
 } // namespace
@@ -45,7 +46,10 @@ void Context::require(Instruction use, const Need &need) {
                                    .capabilities = need.capabilities,
                                    .extensions = need.extensions,
                                    .version = need.version,
-                                   .predicate = std::string(need.predicate)});
+                                   .predicate = std::string(need.predicate),
+                                   .features = need.features,
+                                   .onlyWithFeature = need.onlyWithFeature,
+                                   .vuid = need.vuid});
   known_.push_back({digest, index});
   addUse(index, use);
 }

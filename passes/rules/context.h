@@ -19,6 +19,9 @@ struct Need {
   std::string_view predicate;
   /// Appended to the subject, by rules that serve several types.
   std::string_view subjectEnd;
+  // For device rules. These strings must outlive the analysis.
+  std::initializer_list<std::string_view> features;
+  std::string_view onlyWithFeature, vuid;
 };
 
 class Context {

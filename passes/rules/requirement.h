@@ -19,8 +19,8 @@ enum class Level : std::uint8_t {
   Error,
 };
 
-/// Something that a module needs. Any one capability, any one extension or the version satisfies
-/// it; with none of those, nothing does.
+/// Something that a module needs. Any one capability, any one extension, the version or any one
+/// device feature satisfies it; with none of those, nothing does.
 struct Requirement {
   const Rule *rule;
   Level level;
@@ -33,11 +33,16 @@ struct Requirement {
   std::string predicate;
   /// From a grammar, whose alternatives are in no order. A rule lists the narrowest first.
   bool fromGrammar = false;
+  /// As in Profile::features. A requirement that has these has no other alternatives.
+  std::vector<std::string_view> features;
+  /// If set, it applies only to a device that has this feature.
+  std::string_view onlyWithFeature;
+  std::string_view vuid;
   /// The instructions that ask, in module order.
   std::vector<Offset> uses;
 
   [[nodiscard]] bool hasAlternatives() const {
-    return !capabilities.empty() || !extensions.empty() || version;
+    return !capabilities.empty() || !extensions.empty() || version || !features.empty();
   }
 };
 

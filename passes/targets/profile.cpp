@@ -21,6 +21,13 @@ void intersectLimits(Profile &common, const Profile &other) {
       common.limits[info.property] =
           ours && theirs ? std::optional(info.stricter(*ours, *theirs)) : std::nullopt;
   }
+  for (const auto &[name, theirs] : other.deviceLimits) {
+    std::optional<std::int64_t> &ours = common.deviceLimits.try_emplace(name, theirs).first->second;
+    if (!ours || !theirs)
+      ours.reset();
+    else
+      ours = name.starts_with("min") ? std::max(*ours, *theirs) : std::min(*ours, *theirs);
+  }
   if (!common.subGroupSizes)
     common.subGroupSizes = other.subGroupSizes;
   else if (const auto &sizes = other.subGroupSizes)
@@ -92,6 +99,7 @@ Profile commonGround(std::span<const Profile> profiles) {
         common.*field = isFirst ? profile.*field : "";
     intersect(common.capabilities, profile.capabilities);
     intersect(common.extensions, profile.extensions);
+    intersect(common.features, profile.features);
     intersectLimits(common, profile);
 
     if (isFirst)

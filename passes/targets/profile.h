@@ -58,6 +58,13 @@ inline Support supportOf(const Profile &profile, Capability capability) {
 inline Support supportOf(const Profile &profile, std::string_view extension) {
   return profile.extensions.of(extension);
 }
+/// A key of Profile::features.
+struct DeviceFeature {
+  std::string_view name;
+};
+inline Support supportOf(const Profile &profile, DeviceFeature feature) {
+  return profile.features.of(feature.name);
+}
 template <typename Feature> Support supportOf(const Target &target, const Feature &feature) {
   Support least = Support::Supported;
   for (const Profile &profile : target.profiles)

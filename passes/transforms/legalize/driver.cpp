@@ -1,5 +1,6 @@
 #include "transforms/legalize/driver.h"
 
+#include "resolve/feature_check.h"
 #include "resolve/known_support.h"
 #include "support/text.h"
 #include "transforms/legalize/lowering.h"
@@ -86,7 +87,11 @@ private:
       return std::tuple(placeOf(use), use.mayStay, -static_cast<int>(use.requirement->level));
     };
     std::vector<UnmetUse> uses;
-    for (const Requirement &requirement : draft_.analysis().requirements) {
+    std::vector<const Requirement *> requirements = featureRequirements(draft_.subject(), target_);
+    for (const Requirement &requirement : draft_.analysis().requirements)
+      requirements.push_back(&requirement);
+    for (const Requirement *candidate : requirements) {
+      const Requirement &requirement = *candidate;
       if (!removes(lowering, draft_.subject(), requirement) || !isUnmet(requirement))
         continue;
       const bool isOptional = mayStay(requirement);

@@ -1,0 +1,28 @@
+// One capability, but a feature for each clock.
+#include "rules/device/device_rules.h"
+
+namespace spirv_legal {
+namespace {
+
+Interest visit(Context &context, Instruction instruction) {
+  if (!instruction.is(Op::ReadClockKHR))
+    return Interest::None;
+  const auto scope = constantValue(context.module, op::ReadClockKHR{instruction}.scope());
+  if (scope == toWord(Scope::Subgroup))
+    context.require(instruction, {.rule = kDeviceFeature,
+                                  .subject = "reads of the sub-group clock",
+                                  .features = {"shaderSubgroupClock"},
+                                  .vuid = "VUID-RuntimeSpirv-shaderSubgroupClock-06267"});
+  else if (scope == toWord(Scope::Device))
+    context.require(instruction, {.rule = kDeviceFeature,
+                                  .subject = "reads of the device clock",
+                                  .features = {"shaderDeviceClock"},
+                                  .vuid = "VUID-RuntimeSpirv-shaderDeviceClock-06268"});
+  return Interest::Again;
+}
+
+} // namespace
+
+constinit const RuleFamily kClockRules{.visit = visit};
+
+} // namespace spirv_legal

@@ -1,0 +1,2 @@
+// The families of device rules.
+DEVICE_FAMILY(kClockRules)
