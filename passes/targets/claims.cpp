@@ -56,7 +56,10 @@ void Claims::addOnce(const std::string &source, const std::string &property, con
 void Claims::add(const std::string &source, const std::string &key, const Json &value) {
   constexpr std::string_view kKinds[] = {"gpu", "cpu", "fpga"};
   constexpr std::string_view kApis[] = {"opencl", "vulkan", "opengl"};
-  if (key == "capabilities" || key == "extensions" || key == "limits" || key == "modes") {
+  if (format_ < 2 && std::ranges::count(kKeysOfFormat2, key))
+    fail(quote(key), R"( needs "format": 2)");
+  if (key == "capabilities" || key == "extensions" || key == "limits" || key == "modes" ||
+      key == "deviceFeatures" || key == "deviceLimits") {
     if (!value.is_object())
       fail(quote(key), " must be an object");
     for (const auto &[name, entry] : value.items())
@@ -67,6 +70,8 @@ void Claims::add(const std::string &source, const std::string &key, const Json &
     otherCapabilities_ = readSupport(key, value);
   else if (key == "otherExtensions")
     otherExtensions_ = readSupport(key, value);
+  else if (key == "otherDeviceFeatures")
+    otherFeatures_ = readSupport(key, value);
   else if (key == "subGroupSizes")
     addSubGroupSizes(value);
   else if (key == "kind")
@@ -81,7 +86,8 @@ void Claims::add(const std::string &source, const std::string &key, const Json &
     fail("unknown key ", quote(key),
          suggestion(key, {"name", "aliases", "members", "features", "capabilities", "extensions",
                           "limits", "modes", "otherCapabilities", "otherExtensions",
-                          "subGroupSizes", "kind", "api", "vendor"}));
+                          "subGroupSizes", "kind", "api", "vendor", "deviceFeatures",
+                          "otherDeviceFeatures", "deviceLimits"}));
   addOnce(source, key, value);
 }
 
@@ -96,6 +102,11 @@ void Claims::addEntry(const std::string &source, const std::string &key, const s
     if (!grammar::findExtension(name))
       fail("unknown extension ", quote(name), suggestion(name, grammar::extensionNames()));
     stated_.extensions.listed[name] = readSupport(name, value);
+  } else if (key == "deviceFeatures") {
+    property = "the device feature " + name;
+    stated_.features.listed[name] = readSupport(name, value);
+  } else if (key == "deviceLimits") {
+    addDeviceLimit(name, value);
   } else if (key == "modes") {
     if (!isMode(name))
       fail("unknown mode ", quote(name), "; the modes are xnack and sramecc");
@@ -124,6 +135,19 @@ void Claims::addLimit(const std::string &name, const Json &value) {
     fail(quote(name), " is ", shown(value), R"(, but must be a whole number or "unknown")");
 }
 
+void Claims::addDeviceLimit(const std::string &name, const Json &value) {
+  std::optional<std::int64_t> &limit = stated_.deviceLimits[name];
+  if (value == "unknown")
+    return;
+  const bool isNegative = value.is_number() && value < 0;
+  const auto size = wholeNumber(isNegative ? Json(-value.get<double>()) : value);
+  if (!size)
+    fail(quote(name), " is ", shown(value), R"(, but must be an integer or "unknown")");
+  // Drivers give the largest 64-bit number for "no limit".
+  const auto clamped = static_cast<std::int64_t>(std::min<std::uint64_t>(*size, INT64_MAX));
+  limit = isNegative ? -clamped : clamped;
+}
+
 void Claims::addSubGroupSizes(const Json &value) {
   std::set<unsigned> &sizes = stated_.subGroupSizes.emplace();
   if (value == "unknown")
@@ -141,6 +165,9 @@ Profile Claims::appliedTo(Profile profile) const {
       profile.*field = stated_.*field;
   overlay(profile.capabilities, stated_.capabilities, otherCapabilities_);
   overlay(profile.extensions, stated_.extensions, otherExtensions_);
+  overlay(profile.features, stated_.features, otherFeatures_);
+  for (const auto &[name, limit] : stated_.deviceLimits)
+    profile.deviceLimits[name] = limit;
   for (const auto &[property, limit] : stated_.limits)
     profile.limits[property] = limit;
   for (const auto &[mode, setting] : stated_.settings)
@@ -181,7 +208,19 @@ void Claims::checkHonouredBy(const Profile &member, const Profile &generic) cons
            nameOf(member.capabilities.others));
   if (generic.extensions.others > member.extensions.others)
     refuse("otherExtensions", nameOf(generic.extensions.others), nameOf(member.extensions.others));
+  if (auto feature = overclaimed(generic.features, member.features))
+    refuse(*feature, nameOf(generic.features.of(*feature)), nameOf(member.features.of(*feature)));
+  if (generic.features.others > member.features.others)
+    refuse("otherDeviceFeatures", nameOf(generic.features.others), nameOf(member.features.others));
 
+  for (const auto &[name, claimed] : stated_.deviceLimits) {
+    const auto found = member.deviceLimits.find(name);
+    if (!claimed || found == member.deviceLimits.end())
+      continue;
+    const std::optional<std::int64_t> actual = found->second;
+    if (!actual || (name.starts_with("min") ? *claimed < *actual : *claimed > *actual))
+      refuse(name, concat(*claimed), actual ? concat(*actual) : "unknown");
+  }
   for (const auto &[property, claimed] : stated_.limits) {
     const PropertyInfo &info = infoOf(property);
     const std::optional<std::uint64_t> actual = limitOf(member, property);

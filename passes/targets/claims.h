@@ -5,10 +5,15 @@
 
 namespace spirv_legal {
 
+/// The keys of a target that format 2 added.
+inline constexpr std::string_view kKeysOfFormat2[] = {"deviceFeatures", "otherDeviceFeatures",
+                                                      "deviceLimits"};
+
 /// What a target file states outright of one target, by itself and through its features.
 class Claims {
 public:
-  explicit Claims(std::string target) : target_(std::move(target)) {}
+  /// `format` is that of the file.
+  Claims(std::string target, unsigned format) : target_(std::move(target)), format_(format) {}
 
   /// Takes one key of the target, or of the feature named `source`. Throws Error if the key or its
   /// value is unknown, or if it gives a property a second value.
@@ -24,13 +29,15 @@ private:
   void addEntry(const std::string &source, const std::string &key, const std::string &name,
                 const Json &value);
   void addLimit(const std::string &name, const Json &value);
+  void addDeviceLimit(const std::string &name, const Json &value);
   void addSubGroupSizes(const Json &value);
   [[nodiscard]] Profile appliedTo(Profile profile) const;
   void checkHonouredBy(const Profile &member, const Profile &generic) const;
 
   std::string target_;
+  unsigned format_;
   Profile stated_;
-  std::optional<Support> otherCapabilities_, otherExtensions_;
+  std::optional<Support> otherCapabilities_, otherExtensions_, otherFeatures_;
   /// Each property's value, and who gave it.
   std::map<std::string, std::pair<Json, std::string>> given_;
 };

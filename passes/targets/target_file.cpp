@@ -40,9 +40,11 @@ TargetFile::TargetFile(Json document, Finder findElsewhere)
     : document_(std::move(document)), findElsewhere_(std::move(findElsewhere)) {
   if (!document_.contains("format"))
     fail(R"(not a target file: it has no "format" key, and it isn't from clinfo or vulkaninfo)");
-  if (wholeNumber(document_["format"]) != kTargetFileFormat)
-    fail("the target file has format ", shown(document_["format"]), ", but this release reads ",
-         kTargetFileFormat);
+  const std::uint64_t format = wholeNumber(document_["format"]).value_or(0);
+  if (format < 1 || format > kLatestTargetFileFormat)
+    fail("the target file has format ", shown(document_["format"]),
+         ", but this release reads 1 to ", kLatestTargetFileFormat);
+  format_ = static_cast<unsigned>(format);
   const std::vector<std::string_view> keys{"format", "about", "features", "targets"};
   for (const auto &item : document_.items())
     if (!std::ranges::count(keys, item.key()))
@@ -81,7 +83,7 @@ std::vector<Catalog::Entry> TargetFile::entries() const {
     inContext("feature", feature.key(), [&] {
       if (!feature.value().is_object())
         fail("it must be an object");
-      Claims claims(feature.key());
+      Claims claims(feature.key(), format_);
       for (const auto &[key, value] : feature.value().items())
         claims.add(feature.key(), key, value);
     });
@@ -99,7 +101,7 @@ Profile TargetFile::read(const Json &target) const {
   const std::string &name = target["name"];
   const bool isGeneric = target.contains("members");
   return inContext(isGeneric ? "generic target" : "target", name, [&] {
-    Claims claims(name);
+    Claims claims(name, format_);
     const std::vector<std::string> features = namesAt(target, "features");
     for (const std::string &feature : std::set(features.begin(), features.end())) {
       const Json &definition = memberOf(memberOf(document_, "features"), feature);

@@ -8,7 +8,7 @@
 
 namespace spirv_legal {
 
-constexpr unsigned kTargetFileFormat = 1;
+constexpr unsigned kLatestTargetFileFormat = 2;
 
 /// Its functions throw Error.
 class TargetFile {
@@ -30,6 +30,7 @@ private:
   [[nodiscard]] std::vector<Profile> readMembers(const Json &target) const;
 
   Json document_;
+  unsigned format_ = 0;
   Finder findElsewhere_;
   std::map<std::string, const Json *, std::less<>> byName_;
 };

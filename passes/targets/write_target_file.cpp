@@ -1,6 +1,7 @@
+#include "spirv-legal/catalog.h"
 #include "support/json_writer.h"
+#include "targets/claims.h"
 #include "targets/profile.h"
-#include "targets/target_file.h"
 
 namespace spirv_legal {
 namespace {
@@ -39,18 +40,30 @@ OrderedJson describe(const Profile &profile) {
   target["otherCapabilities"] = nameOf(profile.capabilities.others);
   target["extensions"] = exceptionsIn(profile.extensions, std::identity());
   target["otherExtensions"] = nameOf(profile.extensions.others);
+  if (OrderedJson features = exceptionsIn(profile.features, std::identity()); !features.empty())
+    target["deviceFeatures"] = std::move(features);
+  if (profile.features.others != Support::Supported)
+    target["otherDeviceFeatures"] = nameOf(profile.features.others);
+  for (const auto &[name, limit] : profile.deviceLimits)
+    target["deviceLimits"][name] = limit ? OrderedJson(*limit) : OrderedJson("unknown");
   return target;
+}
+
+bool needsFormat2(const OrderedJson &target) {
+  return std::ranges::any_of(kKeysOfFormat2,
+                             [&](std::string_view key) { return target.contains(key); });
 }
 
 } // namespace
 
 std::string writeTargetFile(const Target &target) {
   const Profile whole = flatten(target);
-  OrderedJson file{{"format", kTargetFileFormat},
-                   {"targets", OrderedJson::array({describe(whole)})}};
+  OrderedJson targets = OrderedJson::array({describe(whole)});
   for (const Profile &member : whole.members)
-    file["targets"].push_back(describe(member));
-  return writeJson(file);
+    targets.push_back(describe(member));
+  // The lowest format that will do, so that older releases can read it.
+  const unsigned format = std::ranges::any_of(targets, needsFormat2) ? 2 : 1;
+  return writeJson({{"format", format}, {"targets", std::move(targets)}});
 }
 
 } // namespace spirv_legal

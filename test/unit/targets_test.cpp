@@ -176,7 +176,7 @@ TEST(TargetFile, RefusesWhatItDoesNotKnow) {
   EXPECT_TRUE(mentions(refusalOfFile(R"({"name": "gpu", "capabilities": {"Int8": true}})"),
                        "must be one of"));
   EXPECT_TRUE(mentions(refusalOfFile(R"({"name": "a:b"})"), "must be made of"));
-  EXPECT_TRUE(mentions(errorFrom([] { Catalog().load(R"({"format": 2})"); }), "format 2"));
+  EXPECT_TRUE(mentions(errorFrom([] { Catalog().load(R"({"format": 3})"); }), "format 3"));
   EXPECT_TRUE(mentions(errorFrom([] { Catalog().load("{,"); }), "line 1, column 2"));
   EXPECT_TRUE(
       mentions(errorFrom([] { Catalog().load(std::string(100000, '[')); }), "nested deeper"));

@@ -5,6 +5,7 @@
 #include "spirv-legal/error.h"
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <set>
 #include <unistd.h>
 
@@ -15,7 +16,7 @@ constexpr const char *kTargetGroup = "Targets, which intersect";
 
 /// Options as they were typed, before they are interpreted.
 struct Arguments {
-  std::vector<std::string> extensionLists, targetFiles, warnings;
+  std::vector<std::string> extensionLists, targetFiles, warnings, specConstants;
   std::string targetId, inputVersion, format = "text";
   std::optional<std::size_t> maxUses;
   std::optional<bool> color;
@@ -104,6 +105,10 @@ void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
                  "Keep only this entry point or export, and what it reaches; repeatable")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  app.add_option("--spec-const", arguments.specConstants,
+                 "Judge with this value of a specialization constant; repeatable")
+      ->type_name("ID=VALUE")
+      ->allow_extra_args(false);
   app.add_option("--input-version", arguments.inputVersion,
                  "The version of assembly that states none (default: 1.4 for llc's text, else 1.6; "
                  "at most that of --target-env)")
@@ -144,6 +149,19 @@ void resolveTarget(Command &command, const Arguments &arguments) {
   if (!arguments.extensionLists.empty())
     options.target.profiles.push_back(extensionListProfile(arguments.extensionLists));
   resolveDevices(command, arguments);
+}
+
+void applySpecConstant(Options &options, const std::string &setting) {
+  const char *const end = setting.data() + setting.size();
+  std::uint32_t id = 0;
+  const auto [sign, error] = std::from_chars(setting.data(), end, id);
+  if (error != std::errc() || end - sign < 2 || *sign != '=')
+    throw Error(
+        "--spec-const takes a constant's SpecId and its value, such as 0=64, but was given '" +
+        setting + "'");
+  const std::string value(sign + 1, end);
+  if (options.specConstants.try_emplace(id, value).first->second != value)
+    throw Error("--spec-const gives constant " + std::to_string(id) + " two values");
 }
 
 void applyWarning(Options &options, const std::string &flag) {
@@ -193,7 +211,8 @@ void refuseIgnoredOptions(const CLI::App &app, const Command &command) {
   case Action::ListTargets: refuseOthers("--list-targets", false, {"--target-file"}); break;
   case Action::PrintTarget: refuseOthers("--print-target", true, {}); break;
   case Action::Select:
-    refuseOthers("--select", true, {"input", "--construct", "--input-version", "--validate", "-W"});
+    refuseOthers("--select", true,
+                 {"input", "--construct", "--input-version", "--validate", "-W", "--spec-const"});
     break;
   case Action::Process:
     if (command.format != Format::Text && (app.count("--error-limit") || command.style.color))
@@ -270,6 +289,8 @@ std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
       throw Error("no input; name a file, or see --help");
     command.inputs = {"-"};
   }
+  for (const std::string &setting : arguments.specConstants)
+    applySpecConstant(command.options, setting);
   resolveReports(command, arguments);
   refuseIgnoredOptions(app, command);
   checkCombination(command, arguments);
