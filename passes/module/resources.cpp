@@ -5,7 +5,6 @@
 #include "module/footprints.h"
 #include "module/reference_graph.h"
 #include "module/references.h"
-#include "module/type_sizes.h"
 #include "module/types.h"
 
 namespace spirv_legal {
@@ -36,8 +35,8 @@ std::vector<bool> leadingTo(const ReferenceGraph &graph, std::span<const Node> v
   return leads;
 }
 
-std::vector<Footprint> footprintsOf(const ModuleView &module, std::span<const Node> nodes) {
-  const TypeSizes types(module);
+std::vector<Footprint> footprintsOf(const ModuleView &module, const TypeSizes &types,
+                                    std::span<const Node> nodes) {
   const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);
   std::vector<Footprint> footprints;
   for (Node node : nodes)
@@ -51,7 +50,8 @@ std::vector<Footprint> footprintsOf(const ModuleView &module, std::span<const No
 }
 
 /// For each component, the memory of all the variables that it reaches.
-std::vector<Quantity> sumOverComponents(const ModuleView &module, const Components &components) {
+std::vector<Quantity> sumOverComponents(const ModuleView &module, const TypeSizes &types,
+                                        const Components &components) {
   const ReferenceGraph &graph = module.references();
   auto forEachCallee = [&](Node node, const auto &visit) {
     for (Node next : graph.successors()[node])
@@ -63,7 +63,7 @@ std::vector<Quantity> sumOverComponents(const ModuleView &module, const Componen
     forEachCallee(node, [&](std::uint32_t callee) { ++usesLeft[callee]; });
 
   // Numbered in this order, the variables that a function reaches mostly lie side by side.
-  const FootprintSets sets(footprintsOf(module, components.order));
+  const FootprintSets sets(footprintsOf(module, types, components.order));
   std::size_t nextVariable = 0;
   std::vector<FootprintSets::Set> reached(components.count);
   std::vector<Quantity> totals(components.count);
@@ -87,7 +87,8 @@ std::vector<Quantity> sumOverComponents(const ModuleView &module, const Componen
 }
 
 /// For each entry point, the memory of the work-group variables that its function reaches.
-std::vector<Quantity> measureWorkGroupVariables(const ModuleView &module) {
+std::vector<Quantity> measureWorkGroupVariables(const ModuleView &module,
+                                                const Constants &constants, Padding padding) {
   std::vector<Quantity> memory(module.entryPoints().size());
   std::vector<Node> variables;
   for (Instruction global : module.globals())
@@ -102,20 +103,17 @@ std::vector<Quantity> measureWorkGroupVariables(const ModuleView &module) {
     functions.push_back(graph.nodeOf(op::EntryPoint{entryPoint}.entryPoint()));
   const Components components =
       findComponents(graph.successors(), functions, leadingTo(graph, variables));
-  const std::vector<Quantity> totals = sumOverComponents(module, components);
+  const std::vector<Quantity> totals =
+      sumOverComponents(module, TypeSizes(module, constants, padding), components);
   for (std::size_t i = 0; i < functions.size(); ++i)
     if (components.of[functions[i]] != Components::kNone)
       memory[i] = totals[components.of[functions[i]]];
   return memory;
 }
 
-std::vector<Quantity> countsOf(const ModuleView &module, Instruction instruction, unsigned first) {
-  return {countOf(module, instruction[first]), countOf(module, instruction[first + 1]),
-          countOf(module, instruction[first + 2])};
-}
-
 /// The sizes that each function's execution modes give.
-std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView &module) {
+std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView &module,
+                                                               const Constants &constants) {
   std::unordered_map<Id, EntryPointResources> byFunction;
   for (Instruction instruction : module.globals()) {
     if (instruction.opClass() == OpClass::TypeDeclaration)
@@ -128,7 +126,9 @@ std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView 
       resources.workGroupSize = {fixed(mode.parameter(0)), fixed(mode.parameter(1)),
                                  fixed(mode.parameter(2))};
     else if (mode.mode() == ExecutionMode::LocalSizeId)
-      resources.workGroupSize = countsOf(module, instruction, op::ExecutionMode::kParametersAt);
+      resources.workGroupSize = {constants.count(mode.parameter(0)),
+                                 constants.count(mode.parameter(1)),
+                                 constants.count(mode.parameter(2))};
     else if (mode.mode() == ExecutionMode::SubgroupSize)
       resources.subGroupSize = mode.parameter(0);
   }
@@ -136,24 +136,34 @@ std::unordered_map<Id, EntryPointResources> readExecutionModes(const ModuleView 
 }
 
 /// A constant decorated WorkgroupSize overrides the execution modes.
-std::vector<Quantity> builtInWorkGroupSize(const ModuleView &module) {
+std::vector<Quantity> builtInWorkGroupSize(const ModuleView &module, const Constants &constants) {
   for (const Decorated &builtIn : findDecorated(module, Decoration::BuiltIn)) {
-    const Instruction constant = module.definition(builtIn.target);
-    if (builtIn.value == toWord(BuiltIn::WorkgroupSize) &&
-        (constant.is(Op::ConstantComposite) || constant.is(Op::SpecConstantComposite)))
-      return countsOf(module, constant, op::ConstantComposite::kConstituentsAt);
+    auto axis = [&](Word index) { return constants.count(constants.part(builtIn.target, index)); };
+    if (builtIn.value == toWord(BuiltIn::WorkgroupSize) && constants.part(builtIn.target, 0))
+      return {axis(0), axis(1), axis(2)};
   }
   return {};
 }
 
 } // namespace
 
-std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module) {
+bool hasComputeLimits(const ModuleView &module, const EntryPointResources &entry) {
+  const ExecutionModel model = op::EntryPoint{module.at(entry.wordOffset)}.executionModel();
+  return model == ExecutionModel::GLCompute || model == ExecutionModel::Kernel;
+}
+
+std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module,
+                                                    const SpecValues &specValues) {
+  return measureEntryPoints(module, Constants(module, specValues), Padding::Standard);
+}
+
+std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module,
+                                                    const Constants &constants, Padding padding) {
   if (module.entryPoints().empty())
     return {};
-  std::unordered_map<Id, EntryPointResources> modes = readExecutionModes(module);
-  const std::vector<Quantity> builtInSize = builtInWorkGroupSize(module);
-  const std::vector<Quantity> memory = measureWorkGroupVariables(module);
+  std::unordered_map<Id, EntryPointResources> modes = readExecutionModes(module, constants);
+  const std::vector<Quantity> builtInSize = builtInWorkGroupSize(module, constants);
+  const std::vector<Quantity> memory = measureWorkGroupVariables(module, constants, padding);
 
   std::vector<EntryPointResources> result;
   for (Instruction instruction : module.entryPoints()) {

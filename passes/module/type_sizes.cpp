@@ -24,6 +24,14 @@ Quantity roundedUp(const Quantity &size, std::uint64_t alignment) {
   });
 }
 
+/// Up to the end of the last element.
+Quantity spanOf(const Quantity &count, std::uint64_t stride, const Quantity &element) {
+  const Quantity gaps = combine(count, fixed(1), [](std::uint64_t value, std::uint64_t one) {
+    return std::max(value, one) - one;
+  });
+  return (gaps * fixed(stride)) + element;
+}
+
 } // namespace
 
 Quantity operator+(const Quantity &left, const Quantity &right) {
@@ -41,29 +49,26 @@ Quantity largerOf(const Quantity &left, const Quantity &right) {
                  [](std::uint64_t one, std::uint64_t other) { return std::max(one, other); });
 }
 
-Quantity countOf(const ModuleView &module, Id constant) {
-  if (std::optional<std::uint64_t> value = constantValue(module, constant))
-    return fixed(*value);
-  const Instruction definition = module.definition(constant);
-  return {.value = definition.is(Op::SpecConstant) ? definition[op::SpecConstant::kValueAt] : 1,
-          .least = 1,
-          .dependsOnSpecConstant = true};
-}
-
-TypeSizes::TypeSizes(const ModuleView &module)
+TypeSizes::TypeSizes(const ModuleView &module, const Constants &constants, Padding padding)
     : module_(module),
       isKernel_(op::MemoryModel{module.memoryModel()}.memoryModel() == MemoryModel::OpenCL),
-      packed_(idsDecorated(module, Decoration::CPacked)) {
+      isPadded_(padding == Padding::Standard), packed_(idsDecorated(module, Decoration::CPacked)) {
   for (const Decorated &stride : findDecorated(module, Decoration::ArrayStride))
     strides_[stride.target] = stride.value;
   for (const Decorated &offset : findDecorated(module, Decoration::Offset))
     offsets_[{offset.target, offset.member.value_or(0)}] = offset.value;
+  if (!offsets_.empty()) {
+    for (const Decorated &stride : findDecorated(module, Decoration::MatrixStride))
+      matrixStrides_[{stride.target, stride.member.value_or(0)}] = stride.value;
+    for (const Decorated &rowMajor : findDecorated(module, Decoration::RowMajor))
+      rowMajor_.emplace(rowMajor.target, rowMajor.member.value_or(0));
+  }
   // A type's parts come before it, so one pass needs no recursion.
   for (Instruction type : module.globals())
     if (type.is(Op::TypeForwardPointer))
-      layouts_[op::TypeForwardPointer{type}.pointerType()] = measure(type);
+      layouts_[op::TypeForwardPointer{type}.pointerType()] = measure(type, constants);
     else if (type.opClass() == OpClass::TypeDeclaration && type.result())
-      layouts_[type.result()] = measure(type);
+      layouts_[type.result()] = measure(type, constants);
 }
 
 TypeSizes::Layout TypeSizes::layoutOf(Id type) const {
@@ -71,9 +76,9 @@ TypeSizes::Layout TypeSizes::layoutOf(Id type) const {
   return found == layouts_.end() ? Layout{} : found->second;
 }
 
-TypeSizes::Layout TypeSizes::measure(Instruction type) const {
-  auto scalar = [](std::uint64_t bytes) {
-    return Layout{fixed(bytes), std::max<std::uint64_t>(bytes, 1)};
+TypeSizes::Layout TypeSizes::measure(Instruction type, const Constants &constants) const {
+  auto scalar = [&](std::uint64_t bytes) {
+    return Layout{fixed(bytes), isPadded_ ? std::max<std::uint64_t>(bytes, 1) : 1};
   };
   switch (type.op()) {
   case Op::TypeBool: return scalar(isKernel_ ? 1 : 4);
@@ -96,7 +101,7 @@ TypeSizes::Layout TypeSizes::measure(Instruction type) const {
   }
   case Op::TypeMatrix: return measureArray(type, fixed(op::TypeMatrix{type}.columnCount()));
   case Op::TypeVectorIdEXT:
-  case Op::TypeArray: return measureArray(type, countOf(module_, op::TypeArray{type}.length()));
+  case Op::TypeArray: return measureArray(type, constants.count(op::TypeArray{type}.length()));
   case Op::TypeStruct: return measureStruct(type);
   default: return {};
   }
@@ -105,9 +110,25 @@ TypeSizes::Layout TypeSizes::measure(Instruction type) const {
 TypeSizes::Layout TypeSizes::measureArray(Instruction type, Quantity count) const {
   const Layout element = layoutOf(op::TypeArray{type}.elementType());
   auto stride = strides_.find(type.result());
+  if (stride != strides_.end() && !isPadded_)
+    return {spanOf(count, stride->second, element.size)};
   return {count * (stride == strides_.end() ? roundedUp(element.size, element.alignment)
                                             : fixed(stride->second)),
           element.alignment};
+}
+
+TypeSizes::Layout TypeSizes::measureMember(Id structure, Word index, Id type) const {
+  const op::TypeMatrix matrix{module_.definition(type)};
+  auto stride = matrixStrides_.find({structure, index});
+  if (!matrix.self.is(Op::TypeMatrix) || stride == matrixStrides_.end())
+    return layoutOf(type);
+  const Instruction column = module_.definition(matrix.columnType());
+  Word vectors = matrix.columnCount();
+  Word lanes = lanesOf(column);
+  if (rowMajor_.contains({structure, index}))
+    std::swap(vectors, lanes);
+  return {spanOf(fixed(vectors), stride->second, sizeOf(elementTypeOf(column)) * fixed(lanes)),
+          layoutOf(type).alignment};
 }
 
 TypeSizes::Layout TypeSizes::measureStruct(Instruction type) const {
@@ -115,7 +136,7 @@ TypeSizes::Layout TypeSizes::measureStruct(Instruction type) const {
   Word index = 0;
   bool isExplicit = false;
   for (Id memberType : op::TypeStruct{type}.memberTypes()) {
-    const Layout member = layoutOf(memberType);
+    const Layout member = measureMember(type.result(), index, memberType);
     const std::uint64_t alignment = packed_.contains(type.result()) ? 1 : member.alignment;
     auto offset = offsets_.find({type.result(), index++});
     isExplicit = offset != offsets_.end();

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "module/module.h"
-#include "spirv-legal/requirements.h"
+#include "module/constants.h"
 
 #include <unordered_set>
 
@@ -13,14 +12,17 @@ Quantity operator*(const Quantity &left, const Quantity &right);
 Quantity largerOf(const Quantity &left, const Quantity &right);
 
 inline Quantity fixed(std::uint64_t value) { return {value, value}; }
-/// A count given by a constant or a specialization constant.
-Quantity countOf(const ModuleView &module, Id constant);
+
+/// Whether to count the gaps that no decoration asks for.
+enum class Padding : std::uint8_t { Standard, None };
 
 /// Sizes in bytes: by explicit layout where there is one, else by OpenCL C's rules in a kernel and
 /// the standard storage buffer layout in a shader.
 class TypeSizes {
 public:
-  explicit TypeSizes(const ModuleView &module);
+  explicit TypeSizes(const ModuleView &module) : TypeSizes(module, Constants(module)) {}
+  TypeSizes(const ModuleView &module, const Constants &constants,
+            Padding padding = Padding::Standard);
   [[nodiscard]] Quantity sizeOf(Id type) const { return layoutOf(type).size; }
 
 private:
@@ -30,15 +32,17 @@ private:
   };
 
   [[nodiscard]] Layout layoutOf(Id type) const;
-  [[nodiscard]] Layout measure(Instruction type) const;
+  [[nodiscard]] Layout measure(Instruction type, const Constants &constants) const;
   [[nodiscard]] Layout measureArray(Instruction type, Quantity count) const;
+  [[nodiscard]] Layout measureMember(Id structure, Word index, Id type) const;
   [[nodiscard]] Layout measureStruct(Instruction type) const;
 
   const ModuleView &module_;
-  bool isKernel_;
+  bool isKernel_, isPadded_;
   std::unordered_set<Id> packed_;
   std::unordered_map<Id, Word> strides_;
-  std::map<std::pair<Id, Word>, Word> offsets_;
+  std::map<std::pair<Id, Word>, Word> offsets_, matrixStrides_;
+  std::set<std::pair<Id, Word>> rowMajor_;
   std::unordered_map<Id, Layout> layouts_;
 };
 

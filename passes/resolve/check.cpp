@@ -157,7 +157,7 @@ Problems check(const Subject &subject, const Options &options) {
       groupByCause(std::move(resolution.findings), target, subject.module.version());
   checkDeclarations(subject, target, reported, problems);
   checkFeatures(subject, target, problems);
-  checkLimits(subject.module, target, problems);
+  checkLimits(subject.module, target, options.specConstants, problems);
   reportUnknownCapabilities(subject, problems);
   return problems;
 }

@@ -167,11 +167,12 @@ bool limitsEntryPoints(const Profile &profile) {
 
 } // namespace
 
-void checkLimits(const ModuleView &module, const Target &target, Problems &problems) {
+void checkLimits(const ModuleView &module, const Target &target, const SpecValues &specValues,
+                 Problems &problems) {
   LimitChecker checker(module, target, problems);
   checker.checkVersion(module.version());
   if (std::ranges::any_of(target.profiles, limitsEntryPoints))
-    for (const EntryPointResources &entry : measureEntryPoints(module))
+    for (const EntryPointResources &entry : measureEntryPoints(module, specValues))
       checker.checkEntryPoint(entry);
 }
 
