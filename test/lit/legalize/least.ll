@@ -12,7 +12,7 @@
 ; RUN: spirv-legal --legalize --spirv-ext= %t.text -o %t.erased
 ; RUN: %{llc} --spirv-legal-legalize %s -o - | cmp - %t.erased
 ; RUN: FileCheck %s --check-prefix=TEXT < %t.erased
-; RUN: %{llc} --spirv-legal-legalize --spirv-legal-target=tgllp --spirv-ext=+SPV_KHR_bfloat16 %s -o - | cmp - %t.erased
+; RUN: %{llc} --spirv-legal-legalize --spirv-legal-target=tgllp:SPV_INTEL_bfloat16_conversion- --spirv-ext=+SPV_KHR_bfloat16 %s -o - | cmp - %t.erased
 
 target triple = "spirv64-unknown-unknown"
 
