@@ -64,14 +64,18 @@ Profile parseLongForm(const Catalog &catalog, std::span<const std::string_view> 
     fail("the architecture ", quote(arch),
          " is none of amdgcn, amdgpu, spirv, spirv32 and spirv64");
 
-  Profile profile =
-      isAmd ? amdProcessor(catalog, arch.substr(6), name) : processorNamed(catalog, name);
-  if (isAmd != (profile.vendor == "amd"))
+  const bool isHip = arch == "spirv64" && fields[1] == "amd";
+  Profile profile = isAmd ? amdProcessor(catalog, arch.substr(6), name)
+                          : processorNamed(catalog, isHip && name.empty() ? kHipSpirv : name);
+  if ((isAmd || isHip) != (profile.vendor == "amd"))
     fail(profile.name, " is not a processor of the architecture ", arch);
   checkField("vendor", fields[1], {profile.vendor});
-  checkField("operating system", fields[2],
-             isAmd ? std::vector<std::string_view>{"amdhsa", "amdpal", "mesa3d"}
-                   : std::vector<std::string_view>{});
+  std::vector<std::string_view> systems;
+  if (isAmd)
+    systems = {"amdhsa", "amdpal", "mesa3d"};
+  else if (isHip)
+    systems = {"amdhsa"};
+  checkField("operating system", fields[2], systems);
   checkField("environment", fields[3], {});
   if (fields[2] == "amdpal" || fields[2] == "mesa3d")
     profile.os = fields[2];
@@ -82,22 +86,29 @@ Profile parseLongForm(const Catalog &catalog, std::span<const std::string_view> 
 void vouchFor(Profile &profile, const CapabilitySet &capabilities) {
   for (Capability capability : capabilities) {
     const grammar::Entry &entry = *grammar::find(capability);
-    if (profile.capabilities.of(entry.value) != Support::Unsupported)
-      profile.capabilities.listed[entry.value] = Support::Supported;
-    if (!entry.isCoreIn({}))
-      for (std::string_view extension : entry.extensions())
-        if (profile.extensions.of(extension) != Support::Unsupported)
-          profile.extensions.listed[std::string(extension)] = Support::Supported;
+    profile.capabilities.listed[entry.value] = Support::Supported;
+    if (entry.isCoreIn({}))
+      continue;
+    // One of its extensions is enough, so those that the table denies are the last resort.
+    auto isDenied = [&](std::string_view name) {
+      return supportOf(profile, name) == Support::Unsupported;
+    };
+    const bool areAllDenied = std::ranges::all_of(entry.extensions(), isDenied);
+    for (std::string_view extension : entry.extensions())
+      if (areAllDenied || !isDenied(extension))
+        profile.extensions.listed[std::string(extension)] = Support::Supported;
   }
 }
 
 void vouchForExtension(Profile &profile, const std::string &extension) {
+  // A table that has the extension knows which of its capabilities the device lacks.
+  const bool isNew = supportOf(profile, extension) == Support::Unsupported;
   profile.extensions.listed[extension] = Support::Supported;
   // Only what all of its capabilities imply is certain to come with it.
   std::optional<CapabilitySet> prerequisites;
   for (const grammar::Entry &entry : grammar::capabilities().entries()) {
     if (!std::ranges::count(entry.extensions(), extension) ||
-        profile.capabilities.of(entry.value) == Support::Unsupported)
+        (!isNew && profile.capabilities.of(entry.value) == Support::Unsupported))
       continue;
     profile.capabilities.listed[entry.value] = Support::Supported;
     const CapabilitySet implied =
@@ -122,7 +133,7 @@ void applySetting(Profile &profile, const std::string &feature, Setting setting)
     vouchForExtension(profile, feature);
 }
 
-/// The feature's canonical name, if the processor has it.
+/// The feature's canonical name. Tables age, so only a mode must be one that the processor has.
 std::string checkFeature(const Profile &profile, std::string_view name) {
   if (!isMode(name) && !supportOfNamed(profile, name)) {
     std::vector<std::string_view> names = grammar::extensionNames();
@@ -132,8 +143,7 @@ std::string checkFeature(const Profile &profile, std::string_view name) {
     fail("unknown feature ", quote(name), suggestion(name, names));
   }
   const std::string lacking = blame(profile, [&](const Profile &candidate) {
-    return isMode(name) ? !candidate.settings.contains(std::string(name))
-                        : supportOfNamed(candidate, name) == Support::Unsupported;
+    return isMode(name) && !candidate.settings.contains(std::string(name));
   });
   if (!lacking.empty())
     fail(lacking, " doesn't support the feature ", name);
@@ -188,7 +198,9 @@ bool isOrCovers(const Profile &family, std::string_view name) {
 
 std::string whyNotServed(const Profile &code, const Profile &device) {
   const bool hasWildcard =
-      (device.name == kAmdWildcard || code.name == kAmdWildcard) && code.vendor == device.vendor;
+      (device.name == kAmdWildcard || code.name == kAmdWildcard || device.name == kHipSpirv ||
+       (code.name == kHipSpirv && !device.members.empty())) &&
+      code.vendor == device.vendor;
   if ((!isOrCovers(code, device.name) && !hasWildcard) || code.os != device.os)
     return concat("it is built for ", code.id(), ", which doesn't serve ", device.id());
   for (const auto &[feature, setting] : code.settings) {

@@ -35,7 +35,7 @@ TEST(TargetId, FeaturesHaveFourStates) {
             (std::map<std::string, Setting>{{"sramecc", Setting::Any}, {"xnack", Setting::Any}}));
   EXPECT_EQ(Catalog().resolve("gfx900:xnack-").settings,
             (std::map<std::string, Setting>{{"xnack", Setting::Off}}));
-  EXPECT_TRUE(Catalog().resolve("gfx1250").settings.empty());
+  EXPECT_TRUE(Catalog().resolve("gfx1100").settings.empty());
 }
 
 TEST(TargetId, RefusalsGiveTheReason) {
@@ -47,8 +47,8 @@ TEST(TargetId, RefusalsGiveTheReason) {
       {"GFX90A", "did you mean 'gfx90a'"},
       {"gfx600:xnack+", "gfx600 doesn't support the feature xnack"},
       {"gfx900:sramecc+", "gfx900 doesn't support the feature sramecc"},
-      {"tgllp:SPV_KHR_bfloat16+", "tgllp doesn't support the feature SPV_KHR_bfloat16"},
-      {"xe-hpg-generic:BFloat16TypeKHR+", "(member mtl)"},
+      {"amdgcnspirv:xnack+", "(members gfx700, "},
+      {"spirv64-amd-amdhsa--bmg", "not a processor of the architecture"},
       {"gfx90a:xnack+:xnack+", "repeated"},
       {"bmg:BFloat16ArithmeticEXT+:BFloat16ArithmeticINTEL-", "repeated"},
       {"gfx90a:xnack", "must end in + or -"},
