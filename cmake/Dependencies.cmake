@@ -21,6 +21,13 @@ if(SPIRV_LEGAL_BUILD_TOOLS)
   if(NOT TARGET LLVM)
     message(STATUS "LLVM 22 with its shared library was not found, so the plugin won't be built")
   endif()
+  # The probe's tables are generated from the registry, so the headers must be the ones beside it.
+  find_file(VULKAN_REGISTRY vk.xml PATH_SUFFIXES share/vulkan/registry)
+  cmake_path(GET VULKAN_REGISTRY PARENT_PATH registry_dir)
+  find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h PATHS ${registry_dir}/../../../include NO_DEFAULT_PATH)
+  if(NOT VULKAN_REGISTRY OR NOT VULKAN_INCLUDE_DIR)
+    message(STATUS "Vulkan's headers and vk.xml were not found, so spirv-legal-probe won't be built")
+  endif()
 endif()
 if(SPIRV_LEGAL_REQUIRE_PLUGIN AND NOT TARGET LLVM)
   message(FATAL_ERROR "The plugin needs LLVM 22 with its shared library, and SPIRV_LEGAL_BUILD_TOOLS. "

@@ -4,6 +4,10 @@ set_target_properties(spirv-legal-tool PROPERTIES OUTPUT_NAME spirv-legal)
 target_link_libraries(spirv-legal-tool PRIVATE spirv-legal CLI11::CLI11 Threads::Threads)
 spirv_legal_link_standalone(spirv-legal-tool)
 
+if(VULKAN_REGISTRY AND VULKAN_INCLUDE_DIR)
+  add_subdirectory(probe)
+endif()
+
 if(TARGET LLVM)
   file(GLOB sources CONFIGURE_DEPENDS plugin/*.cpp)
   add_library(SPIRVLegal MODULE ${sources})

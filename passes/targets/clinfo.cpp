@@ -1,4 +1,4 @@
-// clinfo doesn't print a device's SPIR-V lists, but OpenCL ties much of them to what it does print.
+// Few dumps hold a device's SPIR-V lists, but OpenCL ties much of them to what every dump holds.
 #include "targets/clinfo.h"
 
 #include "support/text.h"
@@ -125,6 +125,66 @@ void applyImplications(Profile &profile, const Facts &facts) {
   }
 }
 
+/// One of cl_khr_spirv_queries' answers, as an array or as one string of words.
+Json listAt(const Json &device, const char *key) {
+  const Json &list = device.at(key);
+  if (list.is_array())
+    return list;
+  if (!list.is_string())
+    fail(key, " must be a list, not ", shown(list));
+  Json words = Json::array();
+  for (std::string_view word : split(list.get_ref<const std::string &>(), ' '))
+    if (!word.empty())
+      words.push_back(word);
+  return words;
+}
+
+/// Declaring a capability declares those that it implies, so a device has them too.
+void addCapability(Profile &profile, Capability capability) {
+  profile.capabilities.listed[static_cast<std::uint32_t>(capability)] = Support::Supported;
+  if (const grammar::Entry *entry = grammar::find(capability))
+    for (Capability implied : entry->capabilities())
+      addCapability(profile, implied);
+}
+
+/// The driver's own lists are complete, so they leave nothing unknown. What is newer than our
+/// grammar is passed over.
+void readSpirvQueries(Profile &profile, const Json &device) {
+  if (const char *key = "CL_DEVICE_SPIRV_EXTENSIONS_KHR"; device.contains(key)) {
+    profile.extensions.others = Support::Unsupported;
+    for (const Json &name : listAt(device, key)) {
+      if (!name.is_string())
+        fail(key, " must hold names, not ", shown(name));
+      if (grammar::findExtension(name.get<std::string>()))
+        profile.extensions.listed[name] = Support::Supported;
+    }
+  }
+  if (const char *key = "CL_DEVICE_SPIRV_CAPABILITIES_KHR"; device.contains(key)) {
+    profile.capabilities.others = Support::Unsupported;
+    for (const Json &item : listAt(device, key)) {
+      std::optional<std::uint32_t> number = parseNumber<std::uint32_t>(item.dump());
+      if (item.is_string()) {
+        const std::string &name = item;
+        const grammar::Spelling *spelling = grammar::capabilities().find(name);
+        number = spelling ? spelling->value : parseNumber<std::uint32_t>(name);
+      } else if (!number) {
+        fail(key, " must hold numbers or names, not ", shown(item));
+      }
+      if (number && grammar::find(static_cast<Capability>(*number)))
+        addCapability(profile, static_cast<Capability>(*number));
+    }
+  }
+}
+
+void readAddressingModels(Profile &profile, const Json &device) {
+  const std::optional<std::uint64_t> bits = wholeNumber(memberOf(device, "CL_DEVICE_ADDRESS_BITS"));
+  if (!bits)
+    return;
+  for (unsigned width : {32U, 64U})
+    profile.features.listed[concat("Physical", width)] =
+        bits == width ? Support::Supported : Support::Unsupported;
+}
+
 void readLimits(Profile &profile, const Json &device) {
   profile.limits[Property::WorkGroupSize] =
       wholeNumber(memberOf(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
@@ -149,6 +209,8 @@ std::optional<Profile> readDevice(const Json &device) {
   const std::string type = memberOf(device, "CL_DEVICE_TYPE").dump();
   profile.kind = type.find("CPU") != std::string::npos ? "cpu" : "gpu";
   applyImplications(profile, facts);
+  readSpirvQueries(profile, device);
+  readAddressingModels(profile, device);
   readLimits(profile, device);
   return profile;
 }
