@@ -14,8 +14,17 @@ add_custom_command(
   DEPENDS grammar/generate_accessors.py grammar/load_grammar.py grammar/overlay.json ${grammars}
   COMMENT "Generating the operand accessors")
 
+set(vulkan_data ${CMAKE_CURRENT_SOURCE_DIR}/targets/data)
+add_custom_command(
+  OUTPUT ${generated}/targets/vulkan_tables.inc
+  COMMAND Python3::Interpreter -B ${vulkan_data}/generate_vulkan_tables.py ${vulkan_data}
+          ${generated}/targets/vulkan_tables.inc
+  DEPENDS ${vulkan_data}/generate_vulkan_tables.py ${vulkan_data}/vulkan.json
+          ${vulkan_data}/vulkan_overlay.json ${vulkan_data}/vulkan_minimums.json
+  COMMENT "Generating the Vulkan tables")
+
 # The built-in targets become string literals.
-foreach(name amd intel vulkan)
+foreach(name amd intel)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS targets/data/${name}.json)
   file(READ targets/data/${name}.json json)
   file(CONFIGURE OUTPUT ${generated}/targets/${name}.json.inc CONTENT "R\"json(@json@)json\"" @ONLY)
@@ -23,7 +32,8 @@ endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/targets/data/[^/]*$")
-add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/accessors.h)
+add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/accessors.h
+                               ${generated}/targets/vulkan_tables.inc)
 add_library(spirv-legal::spirv-legal ALIAS spirv-legal)
 set_target_properties(spirv-legal PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(spirv-legal PUBLIC cxx_std_20)

@@ -2,6 +2,8 @@
 
 #include "spirv-legal/target.h"
 
+#include <functional>
+
 namespace spirv_legal {
 
 /// Named targets: the built-in GPUs, and users' own, which hide built-in ones of the same name.
@@ -26,8 +28,13 @@ public:
     [[nodiscard]] const std::string &soleTarget() const;
   };
 
-  /// Adds the targets in a target file, or in the output of `clinfo --json` or `vulkaninfo --json`.
-  Loaded load(std::string_view json);
+  /// Yields the texts of the JSON files beside the one being loaded. It is called at most once, and
+  /// only if a Vulkan profile inherits from one that its own file lacks.
+  using Neighbours = std::function<std::vector<std::string>()>;
+
+  /// Adds the targets in a target file, in the output of `clinfo --json`, or in a Vulkan Profiles
+  /// file such as `vulkaninfo --json` writes.
+  Loaded load(std::string_view json, const Neighbours &neighbours = {});
 
   /// Parses a target ID.
   [[nodiscard]] Profile resolve(std::string_view id) const;

@@ -45,6 +45,8 @@ struct Profile {
   enum class Source : std::uint8_t { Device, Environment, ExtensionList };
 
   std::string name;
+  /// A device's name as its driver spells it, or a Vulkan profile's label; may be empty.
+  std::string title;
   /// "intel", "amd" or another lower-case name; may be empty.
   std::string vendor;
   /// "gpu", "cpu" or "fpga"; may be empty.

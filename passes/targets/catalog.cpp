@@ -3,7 +3,7 @@
 #include "support/text.h"
 #include "targets/clinfo.h"
 #include "targets/target_file.h"
-#include "targets/vulkan.h"
+#include "targets/vulkan_profiles.h"
 
 namespace spirv_legal {
 namespace {
@@ -37,18 +37,59 @@ const std::vector<Catalog::Entry> &builtInEntries() {
   return entries;
 }
 
-std::vector<Catalog::Entry> readDeviceDump(const Json &document) {
+struct FileContents {
   std::vector<Catalog::Entry> entries;
+  /// The targets that others in the file are made from.
+  std::set<std::string> inner;
+};
+
+FileContents readClinfoDump(const Json &document) {
+  FileContents contents;
   try {
-    for (Profile &profile : isClinfo(document) ? readClinfo(document) : readVulkanInfo(document))
-      entries.push_back({std::move(profile), {}});
+    for (Profile &profile : readClinfo(document))
+      contents.entries.push_back({std::move(profile), {}});
   } catch (const Json::exception &error) {
-    fail("this is not what ", isClinfo(document) ? "clinfo" : "vulkaninfo",
-         " --json writes: ", error.what());
+    fail("this is not what clinfo --json writes: ", error.what());
   }
-  if (entries.empty())
+  if (contents.entries.empty())
     fail("the file describes no device");
-  return entries;
+  return contents;
+}
+
+FileContents readProfilesFile(const Json &document, const Catalog::Neighbours &neighbours) {
+  FileContents contents;
+  for (VulkanProfile &read : readVulkanProfiles(document, neighbours)) {
+    if (read.isInherited)
+      contents.inner.insert(read.entry.profile.name);
+    contents.entries.push_back(std::move(read.entry));
+  }
+  // Unless one profile stands for the file, each is as good a choice as any other.
+  if (contents.entries.size() - contents.inner.size() != 1)
+    contents.inner.clear();
+  return contents;
+}
+
+FileContents readTargetFile(ParsedJson parsed, const Catalog &catalog) {
+  // clinfo repeats keys, so only our own format can refuse that.
+  if (!parsed.repeatedKey.empty())
+    fail("an object gives the key ", quote(parsed.repeatedKey), " two values");
+  FileContents contents;
+  contents.entries =
+      TargetFile(std::move(parsed.value), [&](auto name) { return catalog.find(name); }).entries();
+  for (const Catalog::Entry &entry : contents.entries)
+    for (const Profile &member : entry.profile.members)
+      contents.inner.insert(member.name);
+  return contents;
+}
+
+FileContents readAnyFile(std::string_view json, const Catalog &catalog,
+                         const Catalog::Neighbours &neighbours) {
+  if (const std::optional<Json> document = parseVulkanProfiles(json))
+    return readProfilesFile(*document, neighbours);
+  ParsedJson parsed = parseJson(json);
+  if (!parsed.value.contains("format") && isClinfo(parsed.value))
+    return readClinfoDump(parsed.value);
+  return readTargetFile(std::move(parsed), catalog);
 }
 
 } // namespace
@@ -63,25 +104,17 @@ const std::string &Catalog::Loaded::soleTarget() const {
   return outermost.front();
 }
 
-Catalog::Loaded Catalog::load(std::string_view json) {
-  ParsedJson parsed = parseJson(json);
-  std::vector<Entry> entries;
-  // clinfo repeats keys, so only our own format can refuse that.
-  if (!parsed.value.contains("format") && (isClinfo(parsed.value) || isVulkanInfo(parsed.value)))
-    entries = readDeviceDump(parsed.value);
-  else if (!parsed.repeatedKey.empty())
-    fail("an object gives the key ", quote(parsed.repeatedKey), " two values");
-  else
-    entries =
-        TargetFile(std::move(parsed.value), [this](auto name) { return find(name); }).entries();
-
-  std::set<std::string> members;
-  for (const Entry &entry : entries)
-    for (const Profile &member : entry.profile.members)
-      members.insert(member.name);
+Catalog::Loaded Catalog::load(std::string_view json, const Neighbours &neighbours) {
+  auto [entries, inner] = readAnyFile(json, *this, neighbours);
   Loaded file;
+  std::map<std::string, std::size_t> copies;
   for (Entry &entry : entries) {
-    if (!members.contains(entry.profile.name))
+    // A fleet may hold one model of GPU twice, under two drivers.
+    const std::string plain = entry.profile.name;
+    if (!entry.profile.title.empty() && plain == nameForDevice(entry.profile.title))
+      while (loadedByName_.contains(entry.profile.name))
+        entry.profile.name = concat(plain, "-", ++copies[plain] + 1);
+    if (!inner.contains(plain))
       file.outermost.push_back(entry.profile.name);
     std::vector<std::string> names = entry.aliases;
     names.push_back(entry.profile.name);

@@ -3,7 +3,7 @@
 
 #include "support/text.h"
 #include "targets/profile.h"
-#include "targets/vulkan.h"
+#include "targets/vulkan_registry.h"
 
 namespace spirv_legal {
 namespace {
@@ -78,13 +78,14 @@ Version highestVersionIn(std::string_view environment) {
 
 Profile environmentProfile(std::string_view name) {
   Profile profile{.name = std::string(name), .source = Profile::Source::Environment};
-  profile.limits[Property::SpirvVersion] = highestVersionIn(name).minor;
+  const Version highest = highestVersionIn(name);
   if (!name.starts_with("spv"))
     profile.api = name.substr(0, name.find_first_of("1234"));
   if (profile.api == "opencl")
     restrictToOpenCL(profile);
   if (profile.api == "vulkan")
-    restrictToVulkan(profile, [](const Json &) { return true; });
+    deriveFromVulkanFeatures(profile);
+  profile.limits[Property::SpirvVersion] = highest.minor;
   return profile;
 }
 

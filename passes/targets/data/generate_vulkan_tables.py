@@ -1,0 +1,155 @@
+"""Writes the constant tables behind vulkan_registry.h, from the vulkan*.json files."""
+
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+SUBGROUP_PROPERTIES = "VkPhysicalDeviceSubgroupProperties"
+Row = Sequence[str | int]
+
+
+def load_facts(folder: Path) -> dict[str, Any]:
+    base, overlay = (
+        json.loads((folder / name).read_text()) for name in ("vulkan.json", "vulkan_overlay.json")
+    )
+    return {
+        title: {key: row for key, row in (rows | overlay[title]).items() if row is not None}
+        for title, rows in base.items()
+        if title != "about"
+    }
+
+
+def bare(member: str) -> str:
+    return member.partition("#")[0].partition(":")[0]
+
+
+class Names:
+    """Maps the registry's spellings to the keys of Profile::features and Profile::deviceLimits."""
+
+    def __init__(self, facts: dict[str, Any]) -> None:
+        self.renamed: dict[str, str] = {}
+        self.flags: dict[str, list[str]] = {}
+        for enum, text in facts["enums"].items():
+            self.renamed.update(value.split("=") for value in text.split() if "=" in value)
+            self.flags[enum] = [
+                value for value in text.split() if "=" not in value and "STAGE_ALL" not in value
+            ]
+        outside_nv = {
+            bare(member)
+            for structure, (_, _, members) in facts["structures"].items()
+            for member in members.split()
+            if not structure.endswith("NV")
+        }
+        for structure, (_, aliases, members) in facts["structures"].items():
+            for member in map(bare, members.split()):
+                if structure.endswith("NV") and member in outside_nv:
+                    name = member + "NV"
+                elif structure == SUBGROUP_PROPERTIES and not member.startswith("subgroup"):
+                    name = "subgroup" + member[0].upper() + member[1:]
+                else:
+                    continue
+                for spelling in (structure, *aliases.split()):
+                    self.renamed[f"{spelling}.{member}"] = name
+
+    def of(self, path: str) -> str:
+        """Takes `Structure.member` or `Structure.member.FLAG`. Anything else is its own name."""
+        if "." not in path:
+            return path
+        structure, member, *flags = path.split(".")
+        name = self.renamed.get(f"{structure}.{member}", member)
+        return ".".join([name, *(self.renamed.get(flag, flag) for flag in flags)])
+
+
+def ordered(providers: Iterable[str]) -> str:
+    """The earliest version, which later ones include, and then the extensions, KHR first."""
+    versions = sorted(name for name in providers if name.startswith("VK_VERSION_"))
+    extensions = sorted(set(providers) - set(versions), key=lambda e: ("_KHR_" not in e, e))
+    return " ".join(versions[:1] + extensions)
+
+
+def member_tables(facts: dict[str, Any], names: Names) -> dict[str, list[Row]]:
+    features: dict[str, set[str]] = defaultdict(set)
+    limits: dict[str, set[str]] = defaultdict(set)
+    to_enable = set()
+    for structure, (providers, _, members) in facts["structures"].items():
+        for member in members.split():
+            name = names.of(f"{structure}.{bare(member)}")
+            if member.endswith("#3"):
+                table, keys = limits, [f"{name}[{axis}]" for axis in range(3)]
+            elif member.endswith("#"):
+                table, keys = limits, [name]
+            elif enum := member.partition(":")[2]:
+                table, keys = features, [f"{name}.{flag}" for flag in names.flags[enum]]
+            else:
+                table, keys = features, [name]
+            for key in keys:
+                table[key].update(providers.split())
+            if "Features" in structure:
+                to_enable.add(name)
+    return {
+        f"Member {title}": [(key, ordered(table[key]), key in to_enable) for key in sorted(table)]
+        for title, table in (("kFeatures", features), ("kLimits", limits))
+    }
+
+
+def all_tables(folder: Path) -> dict[str, list[Row]]:
+    facts = load_facts(folder)
+    minimums = json.loads((folder / "vulkan_minimums.json").read_text())
+    names = Names(facts)
+    tables = member_tables(facts, names)
+    for title in ("capabilities", "extensions"):
+        tables[f"Enabling k{title.title()}"] = [
+            (name, names.of(feature), providers)
+            for name, enablers in sorted(facts[title].items())
+            for providers, feature in enablers
+        ]
+    tables["Renaming kRenamings"] = list(sorted(names.renamed.items()))
+    tables["Implication kImplications"] = [
+        tuple(" ".join(map(names.of, side.split())) for side in row)
+        for row in facts["required"].items()
+    ]
+    tables["Implication kImplications"] += minimums["properties"].items()
+    tables["Minimum kMinimums"] = sorted(
+        (name, version, value)
+        for version, limits in minimums["limits"].items()
+        for name, value in limits.items()
+    )
+    return tables
+
+
+def render(tables: dict[str, list[Row]]) -> str:
+    """Strings are spans of one pool, so that the tables need no relocation at start-up."""
+    offsets: dict[str, int] = {}
+    size = 0
+
+    def cell(value: str | int) -> str:
+        nonlocal size
+        if not isinstance(value, str):
+            return json.dumps(value)
+        if value not in offsets:
+            offsets[value] = size
+            size += len(value)
+        return f"{{{offsets[value]},{len(value)}}}"
+
+    lines = []
+    for declaration, rows in tables.items():
+        lines.append(f"constexpr {declaration}[] = {{")
+        lines += ["{" + ",".join(map(cell, row)) + "}," for row in rows]
+        lines.append("};")
+    lines += ["constexpr char kPool[] =", *map(json.dumps, offsets), ";"]
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data_folder", type=Path)
+    parser.add_argument("output", type=Path)
+    arguments = parser.parse_args()
+    arguments.output.write_text(render(all_tables(arguments.data_folder)))
+
+
+if __name__ == "__main__":
+    main()
