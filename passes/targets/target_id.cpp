@@ -4,6 +4,7 @@
 #include "spirv-legal/catalog.h"
 #include "support/text.h"
 #include "targets/profile.h"
+#include "targets/vulkan_overrides.h"
 
 namespace spirv_legal {
 namespace {
@@ -82,11 +83,23 @@ Profile parseLongForm(const Catalog &catalog, std::span<const std::string_view> 
   return profile;
 }
 
+void turnOn(Profile &profile, Capability capability) {
+  profile.capabilities.listed[static_cast<std::uint32_t>(capability)] = Support::Supported;
+  if (profile.api == "vulkan")
+    provideEnablers(profile, enablersOf(capability));
+}
+
+void turnOn(Profile &profile, std::string_view extension) {
+  profile.extensions.listed[std::string(extension)] = Support::Supported;
+  if (profile.api == "vulkan")
+    provideEnablers(profile, enablersOf(extension));
+}
+
 /// Vouching for a capability vouches for the extensions that it and its implications come by.
 void vouchFor(Profile &profile, const CapabilitySet &capabilities) {
   for (Capability capability : capabilities) {
     const grammar::Entry &entry = *grammar::find(capability);
-    profile.capabilities.listed[entry.value] = Support::Supported;
+    turnOn(profile, capability);
     if (entry.isCoreIn({}))
       continue;
     // One of its extensions is enough, so those that the table denies are the last resort.
@@ -96,21 +109,21 @@ void vouchFor(Profile &profile, const CapabilitySet &capabilities) {
     const bool areAllDenied = std::ranges::all_of(entry.extensions(), isDenied);
     for (std::string_view extension : entry.extensions())
       if (areAllDenied || !isDenied(extension))
-        profile.extensions.listed[std::string(extension)] = Support::Supported;
+        turnOn(profile, extension);
   }
 }
 
 void vouchForExtension(Profile &profile, const std::string &extension) {
   // A table that has the extension knows which of its capabilities the device lacks.
   const bool isNew = supportOf(profile, extension) == Support::Unsupported;
-  profile.extensions.listed[extension] = Support::Supported;
+  turnOn(profile, extension);
   // Only what all of its capabilities imply is certain to come with it.
   std::optional<CapabilitySet> prerequisites;
   for (const grammar::Entry &entry : grammar::capabilities().entries()) {
     if (!std::ranges::count(entry.extensions(), extension) ||
         (!isNew && profile.capabilities.of(entry.value) == Support::Unsupported))
       continue;
-    profile.capabilities.listed[entry.value] = Support::Supported;
+    turnOn(profile, static_cast<Capability>(entry.value));
     const CapabilitySet implied =
         grammar::withImplied({entry.capabilities().begin(), entry.capabilities().end()});
     if (!prerequisites)
@@ -123,25 +136,37 @@ void vouchForExtension(Profile &profile, const std::string &extension) {
 void applySetting(Profile &profile, const std::string &feature, Setting setting) {
   profile.settings[feature] = setting;
   const grammar::Spelling *capability = grammar::capabilities().find(feature);
-  if (setting == Setting::Off && capability)
+  if (isMode(feature))
+    return;
+  if (!capability && !grammar::findExtension(feature))
+    setDeviceFeature(profile, feature, setting);
+  else if (setting == Setting::Off && capability)
     profile.capabilities.listed[capability->value] = Support::Unsupported;
-  else if (setting == Setting::Off && !isMode(feature))
+  else if (setting == Setting::Off)
     profile.extensions.listed[feature] = Support::Unsupported;
   else if (capability)
     vouchFor(profile, grammar::withImplied({static_cast<Capability>(capability->value)}));
-  else if (!isMode(feature))
+  else
     vouchForExtension(profile, feature);
 }
 
-/// The feature's canonical name. Tables age, so only a mode must be one that the processor has.
-std::string checkFeature(const Profile &profile, std::string_view name) {
-  if (!isMode(name) && !supportOfNamed(profile, name)) {
-    std::vector<std::string_view> names = grammar::extensionNames();
+void checkDeviceFeature(const Profile &profile, std::string_view name) {
+  std::vector<std::string_view> names = deviceFeatureNames(profile);
+  if (!std::ranges::count(names, name)) {
+    std::ranges::copy(grammar::extensionNames(), std::back_inserter(names));
     names.insert(names.end(), {"xnack", "sramecc"});
     for (const grammar::Spelling &spelling : grammar::capabilities().spellings())
       names.push_back(spelling.name());
     fail("unknown feature ", quote(name), suggestion(name, names));
   }
+  if (profile.api == "opencl" && !profile.features.listed.contains(name))
+    fail(name, " is a feature of Vulkan, but ", profile.name, " is an OpenCL device");
+}
+
+/// The feature's canonical name. Tables age, so only a mode must be one that the processor has.
+std::string checkFeature(const Profile &profile, std::string_view name) {
+  if (!isMode(name) && !supportOfNamed(profile, name))
+    checkDeviceFeature(profile, name);
   const std::string lacking = blame(profile, [&](const Profile &candidate) {
     return isMode(name) && !candidate.settings.contains(std::string(name));
   });
