@@ -44,7 +44,8 @@ configure() {
     -DCMAKE_C_COMPILER="$toolchain/bin/$triple-gcc" -DCMAKE_CXX_COMPILER="$toolchain/bin/$triple-g++"
     -DPython3_EXECUTABLE="$toolchain/bin/python" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
     -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DSPIRV_LEGAL_BUILD_TESTS=ON -DSPIRV_LEGAL_REQUIRE_PLUGIN=ON
-    -DSPIRV_LEGAL_OPENCL_PREFIX="$(prefix_of opencl)" -DSPIRV_LEGAL_JUDGE_PREFIX="$(prefix_of judges)" "$@")
+    -DSPIRV_LEGAL_OPENCL_PREFIX="$(prefix_of opencl)" -DSPIRV_LEGAL_JUDGE_PREFIX="$(prefix_of judges)"
+    -DSPIRV_LEGAL_LAYER_PREFIX="$(prefix_of layers)" "$@")
   [[ $(cat "$folder/.options" 2>/dev/null) == "$root ${options[*]}" ]] && return
   "$toolchain/bin/cmake" --fresh -S "$root" -B "$folder" --log-level=WARNING -Wno-unused-cli \
     "${options[@]}" >&2

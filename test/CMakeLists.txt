@@ -20,6 +20,7 @@ if(NOT TARGET SPIRVLegal)
 endif()
 set(SPIRV_LEGAL_OPENCL_PREFIX "" CACHE PATH "Where PoCL, an OpenCL loader and clinfo are installed")
 set(SPIRV_LEGAL_JUDGE_PREFIX "" CACHE PATH "Where spirv-val, glslang, vulkaninfo and lavapipe are installed")
+set(SPIRV_LEGAL_LAYER_PREFIX "${SPIRV_LEGAL_JUDGE_PREFIX}" CACHE PATH "Where Khronos's validation layer is installed")
 
 function(add_llvm_client target)
   add_executable(${target} ${ARGN})
@@ -61,7 +62,9 @@ if(SPIRV_LEGAL_SANITIZE)
   endforeach()
 endif()
 
-add_custom_target(lit-programs DEPENDS spirv-legal-tool SPIRVLegal generate-amd)
+add_subdirectory(vulkan)
+
+add_custom_target(lit-programs DEPENDS spirv-legal-tool SPIRVLegal generate-amd vulkan-run)
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported ${CMAKE_CURRENT_BINARY_DIR}/lit)

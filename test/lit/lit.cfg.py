@@ -40,6 +40,7 @@ config.substitutions += [
     ("%{grammar}", config.grammar_dir),
     ("%{llvm}", os.path.join(config.llvm_tools_dir, "..")),
     ("%{judges}", config.judge_prefix),
+    ("%{layers}", config.layer_prefix),
     ("%{opencl}", config.opencl_prefix),
     ("%{cmake}", config.cmake),
     (
