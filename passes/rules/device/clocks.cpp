@@ -1,5 +1,5 @@
 // One capability, but a feature for each clock.
-#include "rules/device/device_rules.h"
+#include "rules/device/feature_rule.h"
 
 namespace spirv_legal {
 namespace {
@@ -9,15 +9,13 @@ Interest visit(Context &context, Instruction instruction) {
     return Interest::None;
   const auto scope = constantValue(context.module, op::ReadClockKHR{instruction}.scope());
   if (scope == toWord(Scope::Subgroup))
-    context.require(instruction, {.rule = kDeviceFeature,
-                                  .subject = "reads of the sub-group clock",
-                                  .features = {"shaderSubgroupClock"},
-                                  .vuid = "VUID-RuntimeSpirv-shaderSubgroupClock-06267"});
+    require(context, instruction,
+            {"reads of the sub-group clock", "shaderSubgroupClock",
+             "VUID-RuntimeSpirv-shaderSubgroupClock-06267"});
   else if (scope == toWord(Scope::Device))
-    context.require(instruction, {.rule = kDeviceFeature,
-                                  .subject = "reads of the device clock",
-                                  .features = {"shaderDeviceClock"},
-                                  .vuid = "VUID-RuntimeSpirv-shaderDeviceClock-06268"});
+    require(context, instruction,
+            {"reads of the device clock", "shaderDeviceClock",
+             "VUID-RuntimeSpirv-shaderDeviceClock-06268"});
   return Interest::Again;
 }
 

@@ -1,2 +1,11 @@
 // The families of device rules.
 DEVICE_FAMILY(kClockRules)
+DEVICE_FAMILY(kAtomicFeatureRules)
+DEVICE_FAMILY(kExecutionModeRules)
+DEVICE_FAMILY(kFloatControlRules)
+DEVICE_FAMILY(kMemoryScopeRules)
+DEVICE_FAMILY(kNarrowStorageRules)
+DEVICE_FAMILY(kOperationRules)
+DEVICE_FAMILY(kStageSupportRules)
+DEVICE_FAMILY(kSubgroupRules)
+DEVICE_FAMILY(kVariableRules)
