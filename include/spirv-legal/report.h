@@ -38,6 +38,8 @@ std::unique_ptr<Report> textReport(TextSink sink, TextStyle style = {});
 std::unique_ptr<Report> jsonReport(TextSink sink);
 /// SARIF 2.1.0.
 std::unique_ptr<Report> sarifReport(TextSink sink);
+/// Each result's requirements as text, then their union if there are several or `alwaysUnites`.
+std::unique_ptr<Report> requirementsReport(TextSink sink, bool alwaysUnites = false);
 
 /// The same reports, each as one string.
 std::string renderText(std::span<const NamedResult> results, TextStyle style = {});

@@ -3,6 +3,8 @@
 
 #include "spirv-legal/diagnostic.h"
 
+#include <set>
+
 namespace spirv_legal {
 
 struct NeededDeclaration {
@@ -39,6 +41,29 @@ struct EntryPointResources {
   std::vector<std::string> capabilities, extensions;
 };
 
+/// Something that a Vulkan program must enable, or its device must have.
+struct VulkanNeed {
+  struct Way {
+    /// As in Profile::features. Empty if a provider alone is enough.
+    std::string feature;
+    /// The device has it or not; there is nothing to enable.
+    bool isProperty = false;
+    /// Extensions and later versions, any one of which brings it. Empty if the target's version
+    /// does.
+    std::set<std::string> providers;
+
+    auto operator<=>(const Way &) const = default;
+  };
+
+  /// Any one will do.
+  std::vector<Way> alternatives;
+  /// Such as "capability Int8".
+  std::string cause;
+};
+
+/// Sorted, and without the needs that are met whenever another one is.
+std::vector<VulkanNeed> withoutImplied(std::vector<VulkanNeed> needs);
+
 struct Requirements {
   Version version;
   /// The lowest version that allows the module, given the extensions in `needs`.
@@ -49,8 +74,22 @@ struct Requirements {
   /// What the Trim pass would remove.
   std::vector<std::string> unusedCapabilities, unusedExtensions;
   std::vector<EntryPointResources> entryPoints;
+  /// Only under a Vulkan target.
+  std::vector<VulkanNeed> vulkan;
 
   /// The needed extensions that --spirv-ext can name, in its syntax.
+  [[nodiscard]] std::string extensionList() const;
+};
+
+/// What several modules need together.
+struct RequirementsUnion {
+  std::size_t modules = 0;
+  /// The highest.
+  Version version;
+  std::set<std::string> capabilities, extensions;
+  std::vector<VulkanNeed> vulkan;
+
+  void add(const Requirements &requirements);
   [[nodiscard]] std::string extensionList() const;
 };
 

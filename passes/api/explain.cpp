@@ -6,6 +6,7 @@
 #include "resolve/declaration_rules.h"
 #include "resolve/met.h"
 #include "resolve/usage.h"
+#include "resolve/vulkan_needs.h"
 #include "transforms/trim.h"
 
 namespace spirv_legal {
@@ -147,7 +148,12 @@ Requirements explainRequirements(const Draft &draft, const Options &options) {
   Requirements report{.version = subject.module.version(),
                       .unusedCapabilities = unused.capabilityNames(),
                       .unusedExtensions = {unused.extensions.begin(), unused.extensions.end()},
-                      .entryPoints = measureEntryPoints(subject.module)};
+                      .entryPoints = measureEntryPoints(subject.module, options.specConstants)};
+  if (isVulkan(options.target)) {
+    Declarations declared = subject.declared;
+    declared.add(kept);
+    report.vulkan = vulkanNeeds({subject.module, subject.analysis, declared}, options.target);
+  }
   addNeeds(report.entryPoints, subject, options);
   std::vector<const Requirement *> causes;
   const CapabilitySet declared = grammar::withImplied(subject.declared.capabilities);

@@ -53,6 +53,17 @@ OrderedJson toJson(const EntryPointResources &entry) {
   return json;
 }
 
+OrderedJson toJson(const VulkanNeed &need) {
+  OrderedJson alternatives = OrderedJson::array();
+  for (const VulkanNeed::Way &way : need.alternatives) {
+    OrderedJson &json = alternatives.emplace_back(OrderedJson::object());
+    if (!way.feature.empty())
+      json[way.isProperty ? "property" : "feature"] = way.feature;
+    json["providers"] = way.providers;
+  }
+  return {{"alternatives", alternatives}, {"cause", need.cause}};
+}
+
 class JsonReport final : public Report {
 public:
   explicit JsonReport(TextSink sink) : out_(std::move(sink)) {
@@ -75,7 +86,18 @@ public:
     out_.close();
   }
 
-  void finish() override { out_.finish(); }
+  void finish() override {
+    out_.close();
+    if (all_.modules > 0) {
+      out_.openObject("union");
+      out_.add("version", all_.version.str());
+      out_.add("capabilities", all_.capabilities);
+      out_.add("extensions", all_.extensions);
+      writeArray("vulkan", all_.vulkan);
+      out_.add("spirvExt", all_.extensionList());
+    }
+    out_.finish();
+  }
 
 private:
   template <typename Item> void writeArray(std::string_view key, const std::vector<Item> &items) {
@@ -100,6 +122,9 @@ private:
     out_.add("remedies", remediesAsJson(diagnostic));
     out_.add("entryPoints", diagnostic.entryPoints);
     out_.add("exports", diagnostic.exports);
+    out_.add("features", diagnostic.features);
+    if (!diagnostic.vuid.empty())
+      out_.add("vuid", diagnostic.vuid);
     out_.add("useCount", diagnostic.useCount);
     writeArray("uses", diagnostic.uses);
     out_.close();
@@ -113,11 +138,14 @@ private:
     out_.add("unusedCapabilities", requirements.unusedCapabilities);
     out_.add("unusedExtensions", requirements.unusedExtensions);
     writeArray("entryPoints", requirements.entryPoints);
+    writeArray("vulkan", requirements.vulkan);
     out_.add("spirvExt", requirements.extensionList());
     out_.close();
+    all_.add(requirements);
   }
 
   JsonStream out_;
+  RequirementsUnion all_;
 };
 
 } // namespace

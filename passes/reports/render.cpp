@@ -27,4 +27,8 @@ std::string renderSarif(std::span<const NamedResult> results) {
   return render(results, sarifReport);
 }
 
+std::string renderRequirements(std::span<const NamedResult> results) {
+  return render(results, requirementsReport, false);
+}
+
 } // namespace spirv_legal

@@ -1,4 +1,3 @@
-#include "grammar/grammar.h"
 #include "reports/wording.h"
 
 namespace spirv_legal {
@@ -19,6 +18,27 @@ std::string describe(const EntryPointResources &entry) {
                 sizes.empty() ? "set at launch" : join(sizes, " x "), ", sub-group size ",
                 entry.subGroupSize ? concat(*entry.subGroupSize) : "any",
                 ", bytes of work-group memory ", describe(entry.workGroupMemory));
+}
+
+std::string describe(const VulkanNeed &need) {
+  std::vector<std::string> ways;
+  for (const VulkanNeed::Way &way : need.alternatives) {
+    const std::string providers = join(way.providers, " or ");
+    ways.push_back(way.feature.empty()
+                       ? providers
+                       : concat(way.isProperty ? "property " : "feature ", way.feature,
+                                providers.empty() ? "" : concat(" (from ", providers, ")")));
+  }
+  return concat("Vulkan: ", join(ways, ", or "), "; for ", need.cause);
+}
+
+std::vector<std::string> linesFor(const RequirementsUnion &all) {
+  std::vector<std::string> lines{"capabilities: " + join(all.capabilities)};
+  if (!all.extensions.empty())
+    lines.push_back("extensions: " + join(all.extensions));
+  for (const VulkanNeed &need : all.vulkan)
+    lines.push_back(describe(need));
+  return lines;
 }
 
 std::vector<std::string> linesFor(std::string_view input, const Requirements &requirements) {
@@ -49,30 +69,48 @@ std::vector<std::string> linesFor(std::string_view input, const Requirements &re
     if (!entry.extensions.empty())
       lines.push_back("    needs extensions: " + join(entry.extensions));
   }
+  for (const VulkanNeed &need : requirements.vulkan)
+    lines.push_back(describe(need));
   return lines;
 }
 
+class RequirementsReport final : public Report {
+public:
+  RequirementsReport(TextSink sink, bool alwaysUnites)
+      : sink_(std::move(sink)), alwaysUnites_(alwaysUnites) {}
+
+  void add(const NamedResult &named) override {
+    if (const std::optional<Requirements> &requirements = named.result.requirements) {
+      write(named.name, requirements->version, linesFor(named.name, *requirements),
+            requirements->extensionList());
+      all_.add(*requirements);
+    }
+  }
+
+  void finish() override {
+    if (all_.modules > (alwaysUnites_ ? 0 : 1))
+      write("union of " + counted(all_.modules, "module"), all_.version, linesFor(all_),
+            all_.extensionList());
+  }
+
+private:
+  void write(std::string_view title, Version version, std::span<const std::string> lines,
+             std::string_view extensionList) {
+    std::string text = concat(printable(title), ": SPIR-V ", version.str(), "\n");
+    for (const std::string &line : lines)
+      text += concat("  ", printable(line), "\n");
+    sink_(concat(text, "--spirv-ext=", extensionList, "\n"));
+  }
+
+  TextSink sink_;
+  bool alwaysUnites_;
+  RequirementsUnion all_;
+};
+
 } // namespace
 
-std::string Requirements::extensionList() const {
-  std::vector<std::string> items;
-  for (const NeededDeclaration &need : needs)
-    if (need.isExtension && grammar::findExtension(need.name))
-      items.push_back("+" + need.name);
-  return join(items, ",");
-}
-
-std::string renderRequirements(std::span<const NamedResult> results) {
-  std::string out;
-  for (const auto &[name, result] : results) {
-    if (!result.requirements)
-      continue;
-    out += concat(printable(name), ": SPIR-V ", result.requirements->version.str(), "\n");
-    for (const std::string &line : linesFor(name, *result.requirements))
-      out += concat("  ", printable(line), "\n");
-    out += concat("--spirv-ext=", result.requirements->extensionList(), "\n");
-  }
-  return out;
+std::unique_ptr<Report> requirementsReport(TextSink sink, bool alwaysUnites) {
+  return std::make_unique<RequirementsReport>(std::move(sink), alwaysUnites);
 }
 
 } // namespace spirv_legal

@@ -57,6 +57,7 @@ public:
 
     result_.findings.reserve(open.size());
     settle(open);
+    dropFutileAdvice();
     requireImpliedExtensions();
     result_.additions = fixed_.written.without(declared_.written);
     return std::move(result_);
@@ -207,6 +208,20 @@ private:
     for (std::string_view extension : requirement.extensions)
       consider(environment_.versionLacked(extension));
     return lowest;
+  }
+
+  /// Another capability is no way round a refused one that the module needs anyway.
+  void dropFutileAdvice() {
+    std::map<Capability, const Finding *> unavoidable;
+    for (const Finding &finding : result_.findings)
+      if (!finding.isMendable && isError(*finding.requirement, environment_.target()))
+        for (Capability capability : finding.forbidden.capabilities)
+          unavoidable.emplace(capability, &finding);
+    for (Finding &finding : result_.findings)
+      for (Capability capability : finding.requirement->capabilities)
+        if (auto found = unavoidable.find(capability);
+            finding.isMendable && found != unavoidable.end())
+          finding = {finding.requirement, found->second->wanted, found->second->forbidden};
   }
 
   /// spirv-val doesn't ask for the extension of a capability that is only implied, but a driver

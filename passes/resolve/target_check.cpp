@@ -2,6 +2,7 @@
 
 #include "resolve/declaration_rules.h"
 #include "resolve/met.h"
+#include "resolve/vulkan_needs.h"
 #include "support/text.h"
 
 namespace spirv_legal {
@@ -26,6 +27,31 @@ template <typename Feature> bool isRefusedOnlyByList(const Target &target, const
 
 std::string nameOfFeature(Capability capability) { return grammar::nameOf(capability); }
 std::string nameOfFeature(std::string_view extension) { return std::string(extension); }
+
+/// Says what a Vulkan device would have to have, if one that states its features falls short.
+template <typename Feature>
+void nameVulkanFeatures(const Feature &feature, const Target &target, Diagnostic &diagnostic) {
+  if (std::ranges::none_of(target.profiles, [&](const Profile &profile) {
+        return profile.api == "vulkan" && profile.isDevice() &&
+               supportOf(profile, feature) != Support::Supported;
+      }))
+    return;
+  const std::vector<std::string> names = vulkanNamesFor(feature);
+  if (names.empty())
+    return;
+  diagnostic.notes.push_back(
+      concat("in Vulkan, ", nameOfFeature(feature), " needs ", listOf(names, "or")));
+  if (diagnostic.features.empty())
+    diagnostic.features = names;
+}
+
+void nameVulkanFeatures(const Declarations &declarations, const Target &target,
+                        Diagnostic &diagnostic) {
+  for (Capability capability : declarations.capabilities)
+    nameVulkanFeatures(capability, target, diagnostic);
+  for (std::string_view extension : declarations.extensions)
+    nameVulkanFeatures(extension, target, diagnostic);
+}
 
 class DeclarationChecker {
 public:
@@ -82,10 +108,11 @@ public:
   void reportUnknowns() {
     for (auto &[who, unknowns] : unknownsByTarget_) {
       std::ranges::sort(unknowns.uses);
-      problems_.emplace_back(
+      Problem &problem = problems_.emplace_back(
           Severity::Warning, kUnknownSupport,
           concat("it is unknown whether ", who, " supports ", unknowns.features.describe()),
           std::move(unknowns.uses));
+      nameVulkanFeatures(unknowns.features, target_, problem.diagnostic);
     }
   }
 
@@ -157,6 +184,7 @@ void explainRefusal(const Declarations &forbidden, const Target &target, Diagnos
   for (const auto &[who, names] : namesByRefuser)
     diagnostic.notes.push_back(
         concat(listOf(names), names.size() == 1 ? " is" : " are", " not available on ", who));
+  nameVulkanFeatures(forbidden, target, diagnostic);
   if (!allow.extensions.empty())
     diagnostic.remedies.emplace_back(std::move(allow));
 }

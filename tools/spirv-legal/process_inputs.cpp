@@ -59,7 +59,11 @@ Status processInputs(const Command &command) {
   const std::unique_ptr<Report> report = startReport(command);
   // Each result is held only until those before it have been reported.
   std::vector<Result> results(inputs.size());
+  // The diagnostics come first, so that a terminal doesn't mix the two.
   std::string requirements;
+  const bool hasFolder = inputs.size() != 1 || inputs.front().path != command.inputs.front();
+  const std::unique_ptr<Report> needs =
+      requirementsReport([&](std::string_view text) { requirements += text; }, hasFolder);
   Status worst = Status::Legal;
   inParallel(
       inputs.size(), command.jobs,
@@ -73,9 +77,10 @@ Status processInputs(const Command &command) {
         worst = std::max(worst, named.result.status);
         report->add(named);
         if (command.format == Format::Text)
-          requirements += renderRequirements({&named, 1});
+          needs->add(named);
       });
   report->finish();
+  needs->finish();
   writeStandardOutput(requirements);
   return worst;
 }
