@@ -79,13 +79,13 @@ struct RuleFamily {
   bool (*refines)(Op) = nullptr;
 };
 
-extern const RuleFamily kArithmeticRules, kAtomicRules, kBFloat16Rules, kBuiltInRules, kGroupRules,
-    kImageRules, kMatrixRules, kModuleRules, kNarrowTypeRules, kPointerRules, kSmallTypeRules,
-    kTypeRules, kVersionRules;
+extern const RuleFamily kArithmeticRules, kAtomicRules, kBFloat16Rules, kBuiltInRules,
+    kDescriptorRules, kGroupRules, kImageRules, kMatrixRules, kModuleRules, kNarrowTypeRules,
+    kPointerRules, kSmallTypeRules, kTypeRules, kVersionRules;
 
 inline constexpr const RuleFamily *kFamilies[] = {
-    &kModuleRules, &kTypeRules,    &kSmallTypeRules, &kBFloat16Rules, &kNarrowTypeRules,
-    &kAtomicRules, &kImageRules,   &kPointerRules,   &kBuiltInRules,  &kGroupRules,
-    &kMatrixRules, &kVersionRules, &kArithmeticRules};
+    &kModuleRules, &kTypeRules,    &kSmallTypeRules,  &kBFloat16Rules,  &kNarrowTypeRules,
+    &kAtomicRules, &kImageRules,   &kPointerRules,    &kBuiltInRules,   &kGroupRules,
+    &kMatrixRules, &kVersionRules, &kArithmeticRules, &kDescriptorRules};
 
 } // namespace spirv_legal

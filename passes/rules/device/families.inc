@@ -1,4 +1,6 @@
 // The families of device rules.
+DEVICE_FAMILY(kLayoutRules)
+DEVICE_FAMILY(kIndexingRules)
 DEVICE_FAMILY(kClockRules)
 DEVICE_FAMILY(kAtomicFeatureRules)
 DEVICE_FAMILY(kExecutionModeRules)
