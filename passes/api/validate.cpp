@@ -1,6 +1,7 @@
 #include "api/validate.h"
 
 #include "api/isolated.h"
+#include "api/validator_settings.h"
 #include "formats/spirv_tools.h"
 #include "module/operands.h"
 #include "module/types.h"
@@ -67,21 +68,42 @@ constexpr std::string_view kParsed = "P", kUnparsed = "U";
 
 /// The validator trusts parts of a module that it hasn't checked yet, so a bad one can crash it.
 /// The answer is empty for a valid module.
-IsolatedOutcome runValidator(std::span<const Word> words, const std::string &environment) {
+IsolatedOutcome runValidator(std::span<const Word> words, const ValidatorSettings &settings) {
   // Loading SPIRV-Tools takes locks, so do that here, with a module that it refuses at once.
-  spirv_tools::validate(words.first(1), environment);
+  spirv_tools::validate(words.first(1), settings.environment);
   return runIsolated(
       [&] {
         const std::optional<spirv_tools::Complaint> complaint =
-            spirv_tools::validate(words, environment);
+            spirv_tools::validate(words, settings.environment, settings.allowances);
         return complaint ? concat(complaint->parsed ? kParsed : kUnparsed, complaint->message) : "";
       },
       budgetFor(words));
 }
 
+std::optional<Problem> complaintAbout(const Draft &widened, const ValidatorSettings &settings) {
+  const auto [complaint, failure] = runValidator(widened.words(), settings);
+  if (!failure.empty())
+    return Problem(Severity::Error, kNotValidated, concat("SPIRV-Tools' validator ", failure));
+  if (complaint.empty())
+    return std::nullopt;
+  const std::vector<std::string_view> lines =
+      split(std::string_view(complaint).substr(kParsed.size()), '\n');
+  if (complaint.starts_with(kUnparsed) && goesBeyondSpirvTools(widened.subject()))
+    return skipped(concat("SPIRV-Tools can't parse the module: ", lines[0]));
+
+  Problem problem(Severity::Error, kInvalid, std::string(lines[0]));
+  for (std::string_view line : std::span(lines).subspan(1))
+    if (std::size_t first = line.find_first_not_of(' '); first != std::string_view::npos)
+      problem.diagnostic.notes.emplace_back(line.substr(first));
+  if (widened.wasRewritten())
+    problem.diagnostic.notes.emplace_back(
+        "the validator saw a copy with its bfloat16 arithmetic widened to 32 bits");
+  return problem;
+}
+
 } // namespace
 
-std::optional<Problem> validate(const Draft &draft, const std::string &environment) {
+std::optional<Problem> validate(const Draft &draft, const Options &options) {
   if (std::vector<Offset> mixed = usesThatMixFloatTypes(draft.subject()); !mixed.empty())
     return Problem(Severity::Error, kInvalid,
                    "this instruction mixes bfloat16 with another floating-point type",
@@ -101,26 +123,10 @@ std::optional<Problem> validate(const Draft &draft, const std::string &environme
   declared.add(resolve(widened.subject(), {{validator}}, everyRule).additions);
   widened.declare(std::move(declared));
 
-  const auto [complaint, failure] =
-      runValidator(widened.words(),
-                   environment.empty() ? "spv" + widened.module().version().str() : environment);
-  if (!failure.empty())
-    return Problem(Severity::Error, kNotValidated, concat("SPIRV-Tools' validator ", failure));
-  if (complaint.empty())
-    return std::nullopt;
-  const std::vector<std::string_view> lines =
-      split(std::string_view(complaint).substr(kParsed.size()), '\n');
-  if (complaint.starts_with(kUnparsed) && goesBeyondSpirvTools(widened.subject()))
-    return skipped(concat("SPIRV-Tools can't parse the module: ", lines[0]));
-
-  Problem problem(Severity::Error, kInvalid, std::string(lines[0]));
-  for (std::string_view line : std::span(lines).subspan(1))
-    if (std::size_t first = line.find_first_not_of(' '); first != std::string_view::npos)
-      problem.diagnostic.notes.emplace_back(line.substr(first));
-  if (widened.wasRewritten())
-    problem.diagnostic.notes.emplace_back(
-        "the validator saw a copy with its bfloat16 arithmetic widened to 32 bits");
-  return problem;
+  for (const ValidatorSettings &settings : validatorSettings(options, widened.module().version()))
+    if (std::optional<Problem> problem = complaintAbout(widened, settings))
+      return problem;
+  return std::nullopt;
 }
 
 } // namespace spirv_legal

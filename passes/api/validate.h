@@ -9,6 +9,7 @@ inline constexpr Rule kNotValidated{"not-validated",
                                     "SPIRV-Tools' validator can't judge the module"};
 
 /// Runs SPIRV-Tools' validator on a copy without the bfloat16 arithmetic that it can't parse.
-std::optional<Problem> validate(const Draft &draft, const std::string &environment);
+/// Each Vulkan device of the target sets the validator's options by its features.
+std::optional<Problem> validate(const Draft &draft, const Options &options);
 
 } // namespace spirv_legal

@@ -16,7 +16,7 @@ namespace spirv_legal {
 Result judge(const AnalyzedModule &input, const Options &options, const ModuleWriter &write) {
   auto [draft, problems, drops] = runPasses(input, options);
   if (options.validate && !hasErrors(problems))
-    if (std::optional<Problem> problem = validate(draft, options.validationEnvironment)) {
+    if (std::optional<Problem> problem = validate(draft, options)) {
       problems.push_back(std::move(*problem));
       applyWarningOptions(problems, options);
     }

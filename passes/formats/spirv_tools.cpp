@@ -35,6 +35,23 @@ auto contextFor(spv_target_env environment) {
   return owning(SPIRV_TOOLS(spvContextCreate)(environment), SPIRV_TOOLS(spvContextDestroy));
 }
 
+auto optionsFor(const Allowances &allowances) {
+  auto owned =
+      owning(SPIRV_TOOLS(spvValidatorOptionsCreate)(), SPIRV_TOOLS(spvValidatorOptionsDestroy));
+  spv_validator_options options = owned.get();
+  SPIRV_TOOLS(spvValidatorOptionsSetRelaxBlockLayout)(options, allowances.relaxedLayout);
+  SPIRV_TOOLS(spvValidatorOptionsSetUniformBufferStandardLayout)(options,
+                                                                 allowances.standardUniformLayout);
+  SPIRV_TOOLS(spvValidatorOptionsSetScalarBlockLayout)(options, allowances.scalarLayout);
+  SPIRV_TOOLS(spvValidatorOptionsSetWorkgroupScalarBlockLayout)(options,
+                                                                allowances.workgroupScalarLayout);
+  SPIRV_TOOLS(spvValidatorOptionsSetAllowLocalSizeId)(options, allowances.localSizeId);
+  SPIRV_TOOLS(spvValidatorOptionsSetAllowOffsetTextureOperand)(options,
+                                                               allowances.offsetTextureOperand);
+  SPIRV_TOOLS(spvValidatorOptionsSetAllowVulkan32BitBitwise)(options, allowances.bitwiseOfAnyWidth);
+  return owned;
+}
+
 } // namespace
 
 std::vector<Word> assemble(std::string_view text) {
@@ -52,14 +69,16 @@ std::vector<Word> assemble(std::string_view text) {
   return {binary->code, binary->code + binary->wordCount};
 }
 
-std::optional<Complaint> validate(std::span<const Word> words, const std::string &environment) {
+std::optional<Complaint> validate(std::span<const Word> words, const std::string &environment,
+                                  const Allowances &allowances) {
   spv_target_env parsedEnvironment{};
   if (!SPIRV_TOOLS(spvParseTargetEnv)(environment.c_str(), &parsedEnvironment))
     fail("SPIRV-Tools doesn't know the environment ", quote(environment));
   auto context = contextFor(parsedEnvironment);
   spv_diagnostic diagnostic = nullptr;
-  spv_result_t result =
-      SPIRV_TOOLS(spvValidateBinary)(context.get(), words.data(), words.size(), &diagnostic);
+  spv_const_binary_t binary{words.data(), words.size()};
+  spv_result_t result = SPIRV_TOOLS(spvValidateWithOptions)(
+      context.get(), optionsFor(allowances).get(), &binary, &diagnostic);
   auto ownedDiagnostic = owning(diagnostic, SPIRV_TOOLS(spvDiagnosticDestroy));
   if (result == SPV_SUCCESS)
     return std::nullopt;

@@ -27,8 +27,22 @@ struct Complaint {
   bool parsed;
 };
 
+/// What a device's features allow beyond its environment.
+struct Allowances {
+  bool relaxedLayout = false;
+  bool standardUniformLayout = false;
+  bool scalarLayout = false;
+  bool workgroupScalarLayout = false;
+  bool localSizeId = false;
+  bool offsetTextureOperand = false;
+  bool bitwiseOfAnyWidth = false;
+
+  bool operator==(const Allowances &) const = default;
+};
+
 /// `environment` is one of spirv-val's names.
-std::optional<Complaint> validate(std::span<const Word> words, const std::string &environment);
+std::optional<Complaint> validate(std::span<const Word> words, const std::string &environment,
+                                  const Allowances &allowances = {});
 
 } // namespace spirv_tools
 } // namespace spirv_legal
