@@ -1,3 +1,4 @@
+#include "reports/columns.h"
 #include "reports/wording.h"
 #include "targets/profile.h"
 
@@ -33,6 +34,25 @@ std::string notesOn(const Catalog::Entry &entry) {
   return join(notes, "; ");
 }
 
+/// A device has hundreds, so they share lines.
+std::string featuresAndLimitsOf(const Profile &profile) {
+  std::map<Support, std::vector<std::string>, std::greater<>> namesWith;
+  for (const auto &[name, support] : profile.features.listed)
+    if (support != profile.features.others)
+      namesWith[support].push_back(printable(name));
+  std::string out;
+  for (const auto &[support, names] : namesWith)
+    out += wrappedList(concat("  ", nameOf(support), " device features: "), names, "    ");
+  if (!namesWith.empty() || profile.features.others != Support::Supported)
+    out += concat("  other device features: ", nameOf(profile.features.others), "\n");
+
+  std::vector<std::string> limits;
+  limits.reserve(profile.deviceLimits.size());
+  for (const auto &[name, limit] : profile.deviceLimits)
+    limits.push_back(concat(printable(name), " ", limit ? concat(*limit) : "unknown"));
+  return limits.empty() ? out : out + wrappedList("  device limits: ", limits, "    ");
+}
+
 } // namespace
 
 std::string renderTarget(const Target &target) {
@@ -41,6 +61,8 @@ std::string renderTarget(const Target &target) {
   auto field = [&](std::string_view name, std::string_view value) {
     out += concat("  ", name, ": ", printable(value), "\n");
   };
+  if (!profile.title.empty())
+    field("title", profile.title);
   if (!profile.members.empty())
     field("members", join(namesIn(profile.members, &Profile::name)));
   for (const char *mode : {"sramecc", "xnack"})
@@ -64,7 +86,7 @@ std::string renderTarget(const Target &target) {
     if (support != profile.extensions.others)
       field("extension " + name, nameOf(support));
   field("other extensions", nameOf(profile.extensions.others));
-  return out;
+  return out + featuresAndLimitsOf(profile);
 }
 
 std::string renderTargetTable(const Catalog &catalog) {

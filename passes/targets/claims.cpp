@@ -2,6 +2,7 @@
 
 #include "support/text.h"
 #include "targets/profile.h"
+#include "targets/vulkan_registry.h"
 
 namespace spirv_legal {
 namespace {
@@ -23,6 +24,15 @@ std::uint32_t capabilityNamed(const std::string &name) {
     return spelling->value;
   fail("unknown capability ", quote(name),
        suggestion(name, namesIn(grammar::capabilities().spellings(), &grammar::Spelling::name)));
+}
+
+/// Any name of an extension passes, since new ones come out every month.
+void checkFeatureName(const std::string &name) {
+  if (name.starts_with("VK_") || isVulkanFeature(name) || std::ranges::count(kAddressWidths, name))
+    return;
+  std::vector<std::string_view> known = vulkanFeatures();
+  known.insert(known.end(), std::begin(kAddressWidths), std::end(kAddressWidths));
+  fail("unknown device feature ", quote(name), suggestion(name, known));
 }
 
 template <typename Key>
@@ -80,13 +90,15 @@ void Claims::add(const std::string &source, const std::string &key, const Json &
     stated_.api = kApis[choiceOf(key, value, kApis)];
   else if (key == "vendor" && value.is_string())
     stated_.vendor = value;
-  else if (key == "vendor")
-    fail("'vendor' must be a string");
+  else if (key == "title" && value.is_string())
+    stated_.title = value;
+  else if (key == "vendor" || key == "title")
+    fail(quote(key), " must be a string");
   else
     fail("unknown key ", quote(key),
          suggestion(key, {"name", "aliases", "members", "features", "capabilities", "extensions",
                           "limits", "modes", "otherCapabilities", "otherExtensions",
-                          "subGroupSizes", "kind", "api", "vendor", "deviceFeatures",
+                          "subGroupSizes", "kind", "api", "vendor", "title", "deviceFeatures",
                           "otherDeviceFeatures", "deviceLimits"}));
   addOnce(source, key, value);
 }
@@ -103,6 +115,7 @@ void Claims::addEntry(const std::string &source, const std::string &key, const s
       fail("unknown extension ", quote(name), suggestion(name, grammar::extensionNames()));
     stated_.extensions.listed[name] = readSupport(name, value);
   } else if (key == "deviceFeatures") {
+    checkFeatureName(name);
     property = "the device feature " + name;
     stated_.features.listed[name] = readSupport(name, value);
   } else if (key == "deviceLimits") {
@@ -136,6 +149,8 @@ void Claims::addLimit(const std::string &name, const Json &value) {
 }
 
 void Claims::addDeviceLimit(const std::string &name, const Json &value) {
+  if (!isVulkanLimit(name))
+    fail("unknown device limit ", quote(name), suggestion(name, vulkanLimits()));
   std::optional<std::int64_t> &limit = stated_.deviceLimits[name];
   if (value == "unknown")
     return;
@@ -160,7 +175,7 @@ void Claims::addSubGroupSizes(const Json &value) {
 
 Profile Claims::appliedTo(Profile profile) const {
   profile.name = target_;
-  for (auto field : {&Profile::vendor, &Profile::kind, &Profile::api})
+  for (auto field : {&Profile::title, &Profile::vendor, &Profile::kind, &Profile::api})
     if (!(stated_.*field).empty())
       profile.*field = stated_.*field;
   overlay(profile.capabilities, stated_.capabilities, otherCapabilities_);

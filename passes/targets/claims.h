@@ -6,8 +6,11 @@
 namespace spirv_legal {
 
 /// The keys of a target that format 2 added.
-inline constexpr std::string_view kKeysOfFormat2[] = {"deviceFeatures", "otherDeviceFeatures",
-                                                      "deviceLimits"};
+inline constexpr std::string_view kKeysOfFormat2[] = {"title", "deviceFeatures",
+                                                      "otherDeviceFeatures", "deviceLimits"};
+
+/// The device features that aren't Vulkan's. They count only where a profile lists them.
+inline constexpr std::string_view kAddressWidths[] = {"Physical32", "Physical64"};
 
 /// What a target file states outright of one target, by itself and through its features.
 class Claims {

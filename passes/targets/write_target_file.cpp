@@ -19,8 +19,10 @@ OrderedJson describe(const Profile &profile) {
   OrderedJson target{{"name", profile.isExtensionList() ? "any" : profile.name}};
   for (const Profile &member : profile.members)
     target["members"].push_back(member.name);
-  for (const auto &[key, value] :
-       {std::pair("vendor", &profile.vendor), {"kind", &profile.kind}, {"api", &profile.api}})
+  for (const auto &[key, value] : {std::pair("title", &profile.title),
+                                   {"vendor", &profile.vendor},
+                                   {"kind", &profile.kind},
+                                   {"api", &profile.api}})
     if (!value->empty())
       target[key] = *value;
   for (const auto &[feature, setting] : profile.settings)
@@ -42,6 +44,9 @@ OrderedJson describe(const Profile &profile) {
   target["otherExtensions"] = nameOf(profile.extensions.others);
   if (OrderedJson features = exceptionsIn(profile.features, std::identity()); !features.empty())
     target["deviceFeatures"] = std::move(features);
+  for (std::string_view name : kAddressWidths)
+    if (profile.features.listed.contains(name))
+      target["deviceFeatures"][name] = nameOf(profile.features.of(name));
   if (profile.features.others != Support::Supported)
     target["otherDeviceFeatures"] = nameOf(profile.features.others);
   for (const auto &[name, limit] : profile.deviceLimits)

@@ -183,6 +183,54 @@ TEST(TargetFile, RefusesWhatItDoesNotKnow) {
 }
 
 // Users keep these files, so this one must load as it is in every later release.
+Profile loadFormat2(const std::string &targets) {
+  Catalog catalog;
+  return catalog.resolve(
+      catalog.load(concat(R"({"format": 2, "targets": [)", targets, "]}")).soleTarget());
+}
+
+TEST(TargetFile, DeviceFeaturesAndLimitsRoundTrip) {
+  const Target target{
+      {loadFormat2(R"({"name": "d", "title": "Acme D", "deviceFeatures": {"shaderInt8": "supported",
+      "shaderInt16": "unknown"}, "otherDeviceFeatures": "unsupported", "deviceLimits":
+      {"minTexelOffset": -8, "maxPushConstantsSize": 128, "maxTexelOffset": "unknown"}})")}};
+  const std::string text = renderTarget(target);
+  EXPECT_TRUE(mentions(
+      text, "  supported device features: shaderInt8\n  unknown device features: shaderInt16\n"
+            "  other device features: unsupported\n  device limits: maxPushConstantsSize 128, "
+            "maxTexelOffset unknown, minTexelOffset -8\n"));
+  EXPECT_TRUE(mentions(text, "  title: Acme D\n"));
+  Catalog catalog;
+  catalog.load(writeTargetFile(target));
+  EXPECT_EQ(renderTarget({{catalog.resolve("d")}}), text);
+}
+
+TEST(TargetFile, Format2IsOnlyForWhatNeedsIt) {
+  const Profile plain = loadFormat2(R"({"name": "d"})");
+  EXPECT_EQ(supportOf(plain, DeviceFeature{"shaderInt8"}), Support::Supported);
+  EXPECT_TRUE(mentions(writeTargetFile({{plain}}), R"("format": 1)"));
+  EXPECT_TRUE(
+      mentions(refusalOfFile(R"({"name": "d", "deviceLimits": {}})"), R"(needs "format": 2)"));
+}
+
+TEST(TargetFile, RefusesBadDeviceFeaturesAndLimits) {
+  auto refusal = [](const std::string &targets) {
+    return errorFrom([&] { loadFormat2(targets); });
+  };
+  EXPECT_TRUE(mentions(refusal(R"({"name": "d", "deviceLimits": {"minTexelOffset": -0.5}})"),
+                       "'minTexelOffset' is -0.5"));
+  EXPECT_TRUE(mentions(refusal(R"({"name": "d", "deviceFeatures": {"shaderInt61": "supported"}})"),
+                       "unknown device feature 'shaderInt61'; did you mean"));
+  EXPECT_TRUE(mentions(refusal(R"({"name": "d", "deviceLimits": {"maxPushConstantSize": 1}})"),
+                       "did you mean 'maxPushConstantsSize'"));
+  const std::string member = R"({"name": "d", "deviceFeatures": {"shaderInt8": "unsupported"},
+      "deviceLimits": {"minTexelOffset": -8}}, {"name": "all", "members": ["d"], )";
+  EXPECT_TRUE(mentions(refusal(member + R"("deviceFeatures": {"shaderInt8": "supported"}})"),
+                       "claims that shaderInt8 is supported"));
+  EXPECT_TRUE(mentions(refusal(member + R"("deviceLimits": {"minTexelOffset": -9}})"),
+                       "claims that minTexelOffset is -9"));
+}
+
 TEST(TargetFile, Format1StillLoads) {
   Catalog catalog;
   const Catalog::Loaded loaded =

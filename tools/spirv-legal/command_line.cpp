@@ -1,6 +1,6 @@
 #include "command_line.h"
 
-#include "input_file.h"
+#include "devices.h"
 #include "output.h"
 #include "spirv-legal/error.h"
 
@@ -16,8 +16,9 @@ constexpr const char *kTargetGroup = "Targets, which intersect";
 
 /// Options as they were typed, before they are interpreted.
 struct Arguments {
-  std::vector<std::string> extensionLists, targetFiles, warnings, specConstants;
-  std::string targetId, inputVersion, format = "text";
+  std::vector<std::string> extensionLists, warnings, specConstants;
+  DeviceArguments devices;
+  std::string inputVersion, format = "text";
   std::optional<std::size_t> maxUses;
   std::optional<bool> color;
 };
@@ -46,10 +47,12 @@ void declareTargets(CLI::App &app, Command &command, Arguments &arguments) {
   app.add_option("--target-env", command.options.validationEnvironment,
                  "A spirv-val environment, such as vulkan1.3")
       ->type_name("ENV");
-  app.add_option("--target", arguments.targetId, "A GPU or a family, such as bmg or gfx90a:xnack+")
-      ->type_name("ID");
-  app.add_option("--target-file", arguments.targetFiles,
-                 "A JSON description, or the JSON output of clinfo or vulkaninfo")
+  app.add_option("--target", arguments.devices.ids,
+                 "A GPU or a family, such as bmg or gfx90a:xnack+")
+      ->type_name("ID")
+      ->allow_extra_args(false);
+  app.add_option("--target-file", arguments.devices.files,
+                 "A target file, a Vulkan profile, or JSON from clinfo, vulkaninfo or gpuinfo")
       ->type_name("FILE")
       ->allow_extra_args(false);
 }
@@ -68,6 +71,15 @@ void declareReports(CLI::App &app, Command &command, Arguments &arguments) {
       action("--select", Action::Select,
              "Print the best input for the target. An input may be PATH@ID or PATH@SELECTOR")
           ->excludes(print, list);
+  CLI::Option *matrix = action("--matrix", Action::Matrix,
+                               "Judge every input on each target separately. --target and "
+                               "--target-file repeat, and the latter takes a folder")
+                            ->excludes(print, list, select);
+  app.add_option("--write-baseline", command.baseline,
+                 "Write the least target on which all the inputs are legal")
+      ->type_name("FILE")
+      ->each([&command](const std::string &) { command.action = Action::WriteBaseline; })
+      ->excludes(print, list, select, matrix);
   app.add_option("--construct", command.constructs,
                  "The enclosing OpenMP constructs for --select, outermost first")
       ->type_name("A,B")
@@ -124,22 +136,6 @@ void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
              "unreadable input.");
 }
 
-/// A file's target applies unless the ID picks one of the file's.
-void resolveDevices(Command &command, const Arguments &arguments) {
-  std::vector<Profile> &profiles = command.options.target.profiles;
-  for (const std::string &path : arguments.targetFiles) {
-    try {
-      const Catalog::Loaded loaded = command.catalog.load(InputFile(path).bytes());
-      if (!loaded.isPickedBy(arguments.targetId) && command.action != Action::ListTargets)
-        profiles.push_back(command.catalog.resolve(loaded.soleTarget()));
-    } catch (const Error &error) {
-      throw Error(path + ": " + error.what());
-    }
-  }
-  if (!arguments.targetId.empty())
-    profiles.push_back(command.catalog.resolve(arguments.targetId));
-}
-
 void resolveTarget(Command &command, const Arguments &arguments) {
   Options &options = command.options;
   if (!options.validationEnvironment.empty())
@@ -148,7 +144,13 @@ void resolveTarget(Command &command, const Arguments &arguments) {
     options.inputVersion = Version::parse(arguments.inputVersion);
   if (!arguments.extensionLists.empty())
     options.target.profiles.push_back(extensionListProfile(arguments.extensionLists));
-  resolveDevices(command, arguments);
+  if (command.action == Action::ListTargets)
+    loadTargetFiles(command.catalog, arguments.devices.files);
+  else if (command.action == Action::Matrix)
+    command.columns = resolveColumns(command.catalog, arguments.devices);
+  else
+    std::ranges::move(resolveDevices(command.catalog, arguments.devices),
+                      std::back_inserter(options.target.profiles));
 }
 
 void applySpecConstant(Options &options, const std::string &setting) {
@@ -187,7 +189,9 @@ void resolveReports(Command &command, const Arguments &arguments) {
       arguments.maxUses.value_or(command.format == Format::Text ? command.options.maxUses : 0);
   command.options.maxUses = maxUses ? maxUses : SIZE_MAX;
   const char *terminal = std::getenv("TERM");
-  const bool showsDiagnostics = command.action == Action::Process && command.format == Format::Text;
+  const bool showsDiagnostics =
+      (command.action == Action::Process || command.action == Action::WriteBaseline) &&
+      command.format == Format::Text;
   command.style.color = arguments.color.value_or(showsDiagnostics && isatty(STDERR_FILENO) &&
                                                  !std::getenv("NO_COLOR") && terminal &&
                                                  std::string_view(terminal) != "dumb");
@@ -214,6 +218,15 @@ void refuseIgnoredOptions(const CLI::App &app, const Command &command) {
     refuseOthers("--select", true,
                  {"input", "--construct", "--input-version", "--validate", "-W", "--spec-const"});
     break;
+  case Action::Matrix:
+    refuseOthers("--matrix", true,
+                 {"input", "--input-version", "--entry-point", "--spec-const", "-W", "--jobs"});
+    break;
+  case Action::WriteBaseline:
+    refuseOthers("--write-baseline", false,
+                 {"input", "--input-version", "--target-env", "--spec-const", "--validate", "-W",
+                  "--jobs", "--color", "--error-limit", "--max-uses"});
+    break;
   case Action::Process:
     if (command.format != Format::Text && (app.count("--error-limit") || command.style.color))
       throw Error(std::string(command.style.color ? "--color" : "--error-limit") +
@@ -229,8 +242,9 @@ void checkCombination(const Command &command, const Arguments &arguments) {
     if (condition)
       throw Error(message);
   };
+  const bool hasJson = command.action == Action::PrintTarget || command.action == Action::Matrix;
   refuseIf(command.format != Format::Text && command.action != Action::Process &&
-               (command.action != Action::PrintTarget || command.format != Format::Json),
+               (!hasJson || command.format != Format::Json),
            "this report isn't available in that format");
   refuseIf(command.format == Format::Sarif && command.options.reportRequirements,
            "--print-requirements is available as text or json");
@@ -241,9 +255,10 @@ void checkCombination(const Command &command, const Arguments &arguments) {
            "the module and the report can't both go to standard output");
   refuseIf(command.inPlace && std::ranges::count(command.inputs, "-"),
            "--in-place can't replace standard input");
-  refuseIf(
-      std::ranges::count(command.inputs, "-") + std::ranges::count(arguments.targetFiles, "-") > 1,
-      "standard input can be read only once");
+  refuseIf(std::ranges::count(command.inputs, "-") +
+                   std::ranges::count(arguments.devices.files, "-") >
+               1,
+           "standard input can be read only once");
 }
 
 /// CLI11 takes the next argument as the value of `--option=`, but llc's empty list is spelled so.
@@ -283,8 +298,8 @@ std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
   } catch (const CLI::ParseError &error) {
     throw Error(std::string(error.what()) + "; see --help");
   }
-  if (command.inputs.empty() &&
-      (command.action == Action::Process || command.action == Action::Select)) {
+  if (command.inputs.empty() && command.action != Action::PrintTarget &&
+      command.action != Action::ListTargets) {
     if (isatty(STDIN_FILENO))
       throw Error("no input; name a file, or see --help");
     command.inputs = {"-"};

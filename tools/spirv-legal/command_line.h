@@ -1,10 +1,18 @@
 #pragma once
 
+#include "spirv-legal/matrix.h"
 #include "spirv-legal/report.h"
 
 namespace spirv_legal::tool {
 
-enum class Action : std::uint8_t { Process, Select, PrintTarget, ListTargets };
+enum class Action : std::uint8_t {
+  Process,
+  Select,
+  Matrix,
+  WriteBaseline,
+  PrintTarget,
+  ListTargets
+};
 enum class Format : std::uint8_t { Text, Json, Sarif };
 
 struct Command {
@@ -15,6 +23,10 @@ struct Command {
   bool inPlace = false;
   Options options;
   Catalog catalog;
+  /// For Action::Matrix. The target in `options` narrows each.
+  std::vector<MatrixColumn> columns;
+  /// The path for Action::WriteBaseline.
+  std::string baseline;
   std::vector<std::string> constructs;
   Format format = Format::Text;
   TextStyle style;

@@ -11,6 +11,8 @@ Status run(const Command &command) {
   switch (command.action) {
   case Action::Process: return processInputs(command);
   case Action::Select: return selectInput(command);
+  case Action::Matrix: return printMatrix(command);
+  case Action::WriteBaseline: return writeBaseline(command);
   case Action::PrintTarget:
     writeStandardOutput(command.format == Format::Json ? writeTargetFile(target)
                                                        : renderTarget(target));

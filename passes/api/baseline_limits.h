@@ -1,0 +1,68 @@
+#pragma once
+
+#include <string_view>
+
+namespace spirv_legal {
+
+/// Every limit that limitDemands() can name. A baseline sets the unused ones to 0, since one that
+/// is left out bounds nothing.
+inline constexpr std::string_view kDemandedLimits[] = {
+    "maxClipDistances",
+    "maxCombinedClipAndCullDistances",
+    "maxCooperativeVectorComponents",
+    "maxCullDistances",
+    "maxFragmentInputComponents",
+    "maxFragmentOutputAttachments",
+    "maxGeometryInputComponents",
+    "maxGeometryOutputComponents",
+    "maxGeometryOutputVertices",
+    "maxGeometryShaderInvocations",
+    "maxMeshOutputComponents",
+    "maxMeshOutputMemorySize",
+    "maxMeshOutputPrimitives",
+    "maxMeshOutputPrimitivesNV",
+    "maxMeshOutputVertices",
+    "maxMeshOutputVerticesNV",
+    "maxMeshPayloadAndOutputMemorySize",
+    "maxMeshPayloadAndSharedMemorySize",
+    "maxMeshSharedMemorySize",
+    "maxMeshWorkGroupCount[0]",
+    "maxMeshWorkGroupCount[1]",
+    "maxMeshWorkGroupCount[2]",
+    "maxMeshWorkGroupInvocations",
+    "maxMeshWorkGroupSize[0]",
+    "maxMeshWorkGroupSize[1]",
+    "maxMeshWorkGroupSize[2]",
+    "maxMeshWorkGroupTotalCount",
+    "maxPushConstantsSize",
+    "maxPushDataSize",
+    "maxSampleMaskWords",
+    "maxShaderBindingTableRecordIndex",
+    "maxShaderWaitQueues",
+    "maxTaskPayloadAndSharedMemorySize",
+    "maxTaskPayloadSize",
+    "maxTaskSharedMemorySize",
+    "maxTaskWorkGroupInvocations",
+    "maxTaskWorkGroupSize[0]",
+    "maxTaskWorkGroupSize[1]",
+    "maxTaskWorkGroupSize[2]",
+    "maxTensorShaderAccessArrayLength",
+    "maxTensorShaderAccessSize",
+    "maxTessellationControlPerVertexInputComponents",
+    "maxTessellationControlPerVertexOutputComponents",
+    "maxTessellationEvaluationInputComponents",
+    "maxTessellationEvaluationOutputComponents",
+    "maxTessellationPatchSize",
+    "maxTexelGatherOffset",
+    "maxTexelOffset",
+    "maxTransformFeedbackBufferDataSize",
+    "maxTransformFeedbackBufferDataStride",
+    "maxTransformFeedbackStreamDataSize",
+    "maxTransformFeedbackStreams",
+    "maxVectorComponents",
+    "maxVertexInputAttributes",
+    "maxVertexOutputComponents",
+    "minTexelGatherOffset",
+    "minTexelOffset"};
+
+} // namespace spirv_legal

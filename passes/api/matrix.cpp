@@ -1,0 +1,112 @@
+#include "spirv-legal/matrix.h"
+
+#include "api/pipeline.h"
+#include "api/unreadable.h"
+#include "resolve/target_check.h"
+#include "targets/profile.h"
+#include "targets/vulkan_registry.h"
+
+namespace spirv_legal {
+namespace {
+
+using Kind = Shortfall::Kind;
+
+bool isDoubt(const Problem &problem) {
+  return problem.rule == &kUnknownSupport || problem.rule == &kExperimental ||
+         problem.rule == &kDynamicSize || problem.rule == &kTargetLimit;
+}
+
+bool isAboutLimit(const Problem &problem) {
+  const std::vector<std::string> &names = problem.diagnostic.features;
+  return names.empty() ? problem.rule == &kTargetLimit || problem.rule == &kDynamicSize
+                       : isVulkanLimit(names.front());
+}
+
+/// Those that the problem wants, or whose declarations it points at.
+std::vector<std::string> refusedCapabilities(const Problem &problem, const ModuleView &module,
+                                             const Target &target) {
+  std::vector<std::string> names = problem.diagnostic.capabilities;
+  if (problem.rule == &kUnsupported)
+    for (Offset use : problem.sources.front().uses)
+      if (const Instruction instruction = module.at(use); instruction.is(Op::Capability))
+        names.push_back(grammar::nameOf(op::Capability{instruction}.capability()));
+  std::erase_if(names, [&](const std::string &name) {
+    const grammar::Spelling *known = grammar::capabilities().find(name);
+    return known &&
+           supportOf(target, static_cast<Capability>(known->value)) != Support::Unsupported;
+  });
+  return names;
+}
+
+void addShortfalls(const Problem &problem, const ModuleView &module, const Target &target,
+                   std::vector<Shortfall> &shortfalls) {
+  const Diagnostic &diagnostic = problem.diagnostic;
+  auto add = [&](Kind kind, std::vector<std::string> names = {}) {
+    if (names.empty() || std::ranges::none_of(shortfalls, [&](const Shortfall &known) {
+          return known.names == names && known.isError == problem.isError();
+        }))
+      shortfalls.push_back(
+          {kind, std::move(names), problem.isError(), diagnostic.rule, diagnostic.message});
+  };
+  if (diagnostic.fixable)
+    return add(Kind::Module);
+  if (problem.rule == &kTargetVersion)
+    return add(Kind::Version, {module.version().str()});
+  if (isAboutLimit(problem))
+    return add(Kind::Limit, diagnostic.features);
+  if (!diagnostic.features.empty())
+    return add(Kind::Feature, diagnostic.features);
+
+  const std::vector<std::string> capabilities = refusedCapabilities(problem, module, target);
+  for (const std::string &name : capabilities)
+    add(Kind::Capability, {name});
+  for (const std::string &name : diagnostic.forbiddenExtensions)
+    add(Kind::Extension, {name});
+  if (capabilities.empty() && diagnostic.forbiddenExtensions.empty())
+    add(isDoubt(problem) || problem.rule == &kUnsupported ? Kind::Other : Kind::Module);
+}
+
+MatrixCell judgeCell(const AnalyzedModule &input, const Options &options) {
+  const PassOutcome outcome = runPasses(input, options);
+  MatrixCell cell;
+  for (const Problem &problem : outcome.problems)
+    if (problem.isError() || isDoubt(problem)) {
+      cell.verdict =
+          std::max(cell.verdict, problem.isError() ? Verdict::Illegal : Verdict::Doubtful);
+      addShortfalls(problem, outcome.draft.module(), options.target, cell.shortfalls);
+    }
+  return cell;
+}
+
+} // namespace
+
+Status Matrix::status() const {
+  if (std::ranges::any_of(rows, [](const MatrixRow &row) { return row.whyUnreadable.has_value(); }))
+    return Status::Unreadable;
+  for (const MatrixRow &row : rows)
+    if (std::ranges::count(row.cells, Verdict::Illegal, &MatrixCell::verdict))
+      return Status::Illegal;
+  return Status::Legal;
+}
+
+MatrixRow judgeOnEach(std::string name, const Module &module, std::span<const MatrixColumn> columns,
+                      const Options &options) {
+  MatrixRow row{std::move(name)};
+  const Result failure = orUnreadable([&] {
+    Options ofCell = options;
+    std::vector<Profile> &profiles = ofCell.target.profiles;
+    row.cells.reserve(columns.size());
+    for (const MatrixColumn &column : columns) {
+      // Assigning over the last column's profiles reuses their memory.
+      profiles.resize(options.target.profiles.size() + column.target.profiles.size());
+      std::ranges::copy_backward(column.target.profiles, profiles.end());
+      row.cells.push_back(judgeCell(analyzedOf(module), ofCell));
+    }
+    return Result{};
+  });
+  if (failure.status == Status::Unreadable)
+    return {std::move(row.name), {}, failure.diagnostics.front().message};
+  return row;
+}
+
+} // namespace spirv_legal
