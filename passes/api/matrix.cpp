@@ -3,6 +3,7 @@
 #include "api/pipeline.h"
 #include "api/unreadable.h"
 #include "resolve/target_check.h"
+#include "resolve/vulkan_needs.h"
 #include "targets/profile.h"
 #include "targets/vulkan_registry.h"
 
@@ -23,19 +24,20 @@ bool isAboutLimit(const Problem &problem) {
 }
 
 /// Those that the problem wants, or whose declarations it points at.
-std::vector<std::string> refusedCapabilities(const Problem &problem, const ModuleView &module,
-                                             const Target &target) {
-  std::vector<std::string> names = problem.diagnostic.capabilities;
+std::vector<Capability> refusedCapabilities(const Problem &problem, const ModuleView &module,
+                                            const Target &target) {
+  std::vector<Capability> refused;
+  for (const std::string &name : problem.diagnostic.capabilities)
+    if (const grammar::Spelling *known = grammar::capabilities().find(name))
+      refused.push_back(static_cast<Capability>(known->value));
   if (problem.rule == &kUnsupported)
     for (Offset use : problem.sources.front().uses)
       if (const Instruction instruction = module.at(use); instruction.is(Op::Capability))
-        names.push_back(grammar::nameOf(op::Capability{instruction}.capability()));
-  std::erase_if(names, [&](const std::string &name) {
-    const grammar::Spelling *known = grammar::capabilities().find(name);
-    return known &&
-           supportOf(target, static_cast<Capability>(known->value)) != Support::Unsupported;
+        refused.push_back(op::Capability{instruction}.capability());
+  std::erase_if(refused, [&](Capability capability) {
+    return supportOf(target, capability) != Support::Unsupported;
   });
-  return names;
+  return refused;
 }
 
 void addShortfalls(const Problem &problem, const ModuleView &module, const Target &target,
@@ -54,16 +56,24 @@ void addShortfalls(const Problem &problem, const ModuleView &module, const Targe
     return add(Kind::Version, {module.version().str()});
   if (isAboutLimit(problem))
     return add(Kind::Limit, diagnostic.features);
+
+  // A diagnostic names the features for only the first of the declarations that it refuses.
+  auto addDeclaration = [&](Kind kind, std::string name, std::vector<std::string> vulkanNames) {
+    if (diagnostic.features.empty() || vulkanNames.empty())
+      add(kind, {std::move(name)});
+    else
+      add(Kind::Feature, std::move(vulkanNames));
+  };
+  const std::vector<Capability> capabilities = refusedCapabilities(problem, module, target);
+  for (Capability capability : capabilities)
+    addDeclaration(Kind::Capability, grammar::nameOf(capability), vulkanNamesFor(capability));
+  for (const std::string &name : diagnostic.forbiddenExtensions)
+    addDeclaration(Kind::Extension, name, vulkanNamesFor(std::string_view(name)));
+  if (!capabilities.empty() || !diagnostic.forbiddenExtensions.empty())
+    return;
   if (!diagnostic.features.empty())
     return add(Kind::Feature, diagnostic.features);
-
-  const std::vector<std::string> capabilities = refusedCapabilities(problem, module, target);
-  for (const std::string &name : capabilities)
-    add(Kind::Capability, {name});
-  for (const std::string &name : diagnostic.forbiddenExtensions)
-    add(Kind::Extension, {name});
-  if (capabilities.empty() && diagnostic.forbiddenExtensions.empty())
-    add(isDoubt(problem) || problem.rule == &kUnsupported ? Kind::Other : Kind::Module);
+  add(isDoubt(problem) || problem.rule == &kUnsupported ? Kind::Other : Kind::Module);
 }
 
 MatrixCell judgeCell(const AnalyzedModule &input, const Options &options) {
