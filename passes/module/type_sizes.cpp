@@ -24,15 +24,14 @@ Quantity roundedUp(const Quantity &size, std::uint64_t alignment) {
   });
 }
 
-/// Up to the end of the last element.
+} // namespace
+
 Quantity spanOf(const Quantity &count, std::uint64_t stride, const Quantity &element) {
   const Quantity gaps = combine(count, fixed(1), [](std::uint64_t value, std::uint64_t one) {
     return std::max(value, one) - one;
   });
   return (gaps * fixed(stride)) + element;
 }
-
-} // namespace
 
 Quantity operator+(const Quantity &left, const Quantity &right) {
   return combine(left, right, std::plus());

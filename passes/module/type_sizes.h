@@ -10,6 +10,8 @@ namespace spirv_legal {
 Quantity operator+(const Quantity &left, const Quantity &right);
 Quantity operator*(const Quantity &left, const Quantity &right);
 Quantity largerOf(const Quantity &left, const Quantity &right);
+/// Up to the end of the last of `count` elements.
+Quantity spanOf(const Quantity &count, std::uint64_t stride, const Quantity &element);
 
 inline Quantity fixed(std::uint64_t value) { return {value, value}; }
 

@@ -1,11 +1,59 @@
 #include "module/decorations.h"
 #include "module/resources.h"
-#include "module/type_sizes.h"
-#include "resolve/target_check.h"
+#include "module/types.h"
+#include "resolve/device_limit_check.h"
 #include "support/text.h"
 
 namespace spirv_legal {
 namespace {
+
+/// A limit of compute entry points, with Vulkan's names.
+struct SizeRule {
+  Property property;
+  std::string_view unit, limit, vuid;
+  /// The key in Profile::deviceLimits of what the device keeps for itself.
+  std::string_view reserved;
+};
+
+constexpr SizeRule kVersion{Property::SpirvVersion};
+constexpr SizeRule kInvocations{Property::WorkGroupSize, "work-items",
+                                "maxComputeWorkGroupInvocations", "VUID-RuntimeSpirv-x-06432"};
+constexpr SizeRule kAxes[] = {{Property::WorkGroupSizeX, "work-items in x",
+                               "maxComputeWorkGroupSize[0]", "VUID-RuntimeSpirv-x-06429"},
+                              {Property::WorkGroupSizeY, "work-items in y",
+                               "maxComputeWorkGroupSize[1]", "VUID-RuntimeSpirv-y-06430"},
+                              {Property::WorkGroupSizeZ, "work-items in z",
+                               "maxComputeWorkGroupSize[2]", "VUID-RuntimeSpirv-z-06431"}};
+
+constexpr SizeRule memoryRule(std::string_view vuid, std::string_view reserved = {}) {
+  return {Property::WorkGroupMemory, "bytes of work-group memory", "maxComputeSharedMemorySize",
+          vuid, reserved};
+}
+
+/// Some instructions make the device take work-group memory for itself.
+std::vector<SizeRule> memoryRulesOf(const ModuleView &module, const Constants &constants) {
+  const CapabilitySet &declared = module.declarations().capabilities;
+  bool hasWorkGroupMatrix = false;
+  bool hasSplitBarrier = false;
+  if (declared.contains(Capability::CooperativeMatrixKHR) ||
+      declared.contains(Capability::SplitBarrierINTEL))
+    for (Instruction instruction : module.instructions()) {
+      hasSplitBarrier |=
+          instruction.is(Op::ControlBarrierArriveEXT) || instruction.is(Op::ControlBarrierWaitEXT);
+      hasWorkGroupMatrix |=
+          instruction.is(Op::TypeCooperativeMatrixKHR) &&
+          constants.count(op::TypeCooperativeMatrixKHR{instruction}.scope()).value ==
+              toWord(Scope::Workgroup);
+    }
+  std::vector rules{memoryRule("VUID-RuntimeSpirv-Workgroup-06530")};
+  if (hasWorkGroupMatrix)
+    rules.push_back(memoryRule("VUID-RuntimeSpirv-maxComputeSharedMemorySize-10168",
+                               "cooperativeMatrixWorkgroupScopeReservedSharedMemory"));
+  if (hasSplitBarrier)
+    rules.push_back(memoryRule("VUID-RuntimeSpirv-OpControlBarrierArriveEXT-13562",
+                               "splitBarrierReservedSharedMemory"));
+  return rules;
+}
 
 /// What a device sets aside for a size.
 std::uint64_t allocated(const Profile &profile, Property property, std::uint64_t size) {
@@ -16,18 +64,27 @@ std::uint64_t allocated(const Profile &profile, Property property, std::uint64_t
   return step > 1 && size % step ? (fixed(size) + fixed(step - (size % step))).value : size;
 }
 
-bool exceeds(const Profile &profile, Property property, std::uint64_t size) {
-  return allocated(profile, property, size) > limitOf(profile, property).value_or(kNoLimit);
+std::uint64_t available(const Profile &profile, const SizeRule &rule) {
+  const std::uint64_t limit = limitOf(profile, rule.property).value_or(kNoLimit);
+  auto reserved = profile.deviceLimits.find(rule.reserved);
+  if (limit == kNoLimit || reserved == profile.deviceLimits.end())
+    return limit;
+  return limit -
+         std::min<std::uint64_t>(limit, std::max<std::int64_t>(reserved->second.value_or(0), 0));
+}
+
+bool exceeds(const Profile &profile, const SizeRule &rule, std::uint64_t size) {
+  return allocated(profile, rule.property, size) > available(profile, rule);
 }
 
 /// The lowest limit among the profiles and members that the size exceeds.
-std::uint64_t lowestLimit(std::span<const Profile> profiles, Property property,
+std::uint64_t lowestLimit(std::span<const Profile> profiles, const SizeRule &rule,
                           std::uint64_t size) {
   std::uint64_t lowest = kNoLimit;
   for (const Profile &profile : profiles) {
-    if (exceeds(profile, property, size))
-      lowest = std::min(lowest, limitOf(profile, property).value_or(kNoLimit));
-    lowest = std::min(lowest, lowestLimit(profile.members, property, size));
+    if (exceeds(profile, rule, size))
+      lowest = std::min(lowest, available(profile, rule));
+    lowest = std::min(lowest, lowestLimit(profile.members, rule, size));
   }
   return lowest;
 }
@@ -38,13 +95,11 @@ public:
       : module_(module), target_(target), problems_(problems) {}
 
   void checkVersion(Version version) {
-    const std::uint64_t limit =
-        lowestLimit(target_.profiles, Property::SpirvVersion, version.minor);
+    const std::uint64_t limit = lowestLimit(target_.profiles, kVersion, version.minor);
     if (limit != kNoLimit)
       problems_.emplace_back(Severity::Error, kTargetVersion,
                              concat("the module is SPIR-V ", version.str(), ", but ",
-                                    whoExceeds(Property::SpirvVersion, version.minor),
-                                    " takes at most ",
+                                    whoExceeds(kVersion, version.minor), " takes at most ",
                                     Version{static_cast<unsigned>(limit)}.str()));
     else if (std::string who = whoDoesNotKnow(Property::SpirvVersion); !who.empty())
       problems_.emplace_back(
@@ -52,26 +107,64 @@ public:
           concat("it is unknown whether ", who, " takes SPIR-V ", version.str()));
   }
 
-  void checkEntryPoint(const EntryPointResources &entry) {
-    if (!entry.workGroupSize.empty()) {
-      const std::vector<Quantity> &size = entry.workGroupSize;
-      bool isReported =
-          checkSize(entry, Property::WorkGroupSize, size[0] * size[1] * size[2], "work-items");
-      for (auto [property, axis] : {std::pair(Property::WorkGroupSizeX, 0),
-                                    {Property::WorkGroupSizeY, 1},
-                                    {Property::WorkGroupSizeZ, 2}})
-        isReported = isReported ||
-                     checkSize(entry, property, size[axis],
-                               concat("work-items in ", std::string_view("xyz").substr(axis, 1)));
+  void checkEntryPoints(const Constants &constants) {
+    const std::vector<SizeRule> memoryRules = memoryRulesOf(module_, constants);
+    const auto entries = measureEntryPoints(module_, constants, Padding::Standard);
+    std::vector<EntryPointResources> unpadded;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      const EntryPointResources &entry = entries[i];
+      if (hasComputeLimits(module_, entry)) {
+        checkWorkGroupSize(entry);
+        // A kernel's layout is fixed, but a shader's is the driver's choice.
+        const bool mayShrink = op::EntryPoint{module_.at(entry.wordOffset)}.executionModel() ==
+                                   ExecutionModel::GLCompute &&
+                               std::ranges::any_of(memoryRules, [&](const SizeRule &rule) {
+                                 return isExceeded(rule, entry.workGroupMemory.value);
+                               });
+        if (mayShrink && unpadded.empty())
+          unpadded = measureEntryPoints(module_, constants, Padding::None);
+        checkMemory(entry, memoryRules, (mayShrink ? unpadded[i] : entry).workGroupMemory);
+      }
+      if (entry.subGroupSize && !(entry.subGroupSize == 1 && isExplicitSimd(entry)))
+        checkSubGroupSize(entry, *entry.subGroupSize);
     }
-    if (entry.workGroupMemory.value > 0 || !entry.workGroupMemory.isFixed())
-      checkSize(entry, Property::WorkGroupMemory, entry.workGroupMemory,
-                "bytes of work-group memory");
-    if (entry.subGroupSize && !(entry.subGroupSize == 1 && isExplicitSimd(entry)))
-      checkSubGroupSize(entry, *entry.subGroupSize);
   }
 
 private:
+  void checkWorkGroupSize(const EntryPointResources &entry) {
+    const std::vector<Quantity> &size = entry.workGroupSize;
+    if (size.empty())
+      return;
+    const std::pair<const SizeRule &, Quantity> parts[] = {
+        {kInvocations, size[0] * size[1] * size[2]},
+        {kAxes[0], size[0]},
+        {kAxes[1], size[1]},
+        {kAxes[2], size[2]}};
+    // The first excess speaks for the rest, and an error for a warning.
+    for (const auto &[rule, amount] : parts)
+      if (checkCertain(entry, rule, amount))
+        return;
+    for (const auto &[rule, amount] : parts)
+      if (warnOfExcess(entry, rule, kDynamicSize, amount.value, kAtDefaults))
+        return;
+  }
+
+  void checkMemory(const EntryPointResources &entry, std::span<const SizeRule> rules,
+                   const Quantity &unpadded) {
+    if (unpadded.value == 0 && unpadded.isFixed())
+      return;
+    auto tightest = std::ranges::find_if(
+        rules, [&](const SizeRule &rule) { return isExceeded(rule, unpadded.least); });
+    if (checkCertain(entry, tightest == rules.end() ? rules.front() : *tightest, unpadded))
+      return;
+    if (unpadded.dependsOnArgument)
+      return warnOfArgument(entry, rules.front(), unpadded);
+    for (const SizeRule &rule : rules)
+      if (warnOfExcess(entry, rule, kDynamicSize, unpadded.value, kAtDefaults) ||
+          warnOfExcess(entry, rule, kTargetLimit, entry.workGroupMemory.value, kIfPadded))
+        return;
+  }
+
   /// One work-item of such a kernel fills a hardware thread, so it forms no sub-group with others.
   bool isExplicitSimd(const EntryPointResources &entry) {
     if (!explicitSimd_)
@@ -79,9 +172,19 @@ private:
     return explicitSimd_->contains(op::EntryPoint{module_.at(entry.wordOffset)}.entryPoint());
   }
 
-  [[nodiscard]] std::string whoExceeds(Property property, std::uint64_t size) const {
+  [[nodiscard]] bool isExceeded(const SizeRule &rule, std::uint64_t size) const {
+    return lowestLimit(target_.profiles, rule, size) != kNoLimit;
+  }
+
+  [[nodiscard]] std::string whoExceeds(const SizeRule &rule, std::uint64_t size) const {
     return listOf(
-        blame(target_, [&](const Profile &profile) { return exceeds(profile, property, size); }));
+        blame(target_, [&](const Profile &profile) { return exceeds(profile, rule, size); }));
+  }
+
+  [[nodiscard]] std::string refusalOf(const SizeRule &rule, std::uint64_t size) const {
+    const std::uint64_t limit = lowestLimit(target_.profiles, rule, size);
+    return concat(", but ", whoExceeds(rule, size), " allows ", limit,
+                  limit >= size ? " after rounding up to its granularity" : "");
   }
 
   [[nodiscard]] std::string whoDoesNotKnow(Property property) const {
@@ -89,52 +192,57 @@ private:
         blame(target_, [&](const Profile &profile) { return !limitOf(profile, property); }));
   }
 
-  bool report(const EntryPointResources &entry, Severity severity, const Rule &rule,
+  void report(const EntryPointResources &entry, Severity severity, const Rule &rule,
               const std::string &predicate) {
     problems_.emplace_back(severity, rule,
                            concat("entry point ", quote(entry.name), " ", predicate),
                            std::vector{entry.wordOffset});
-    return true;
   }
 
-  /// Returns whether it is an error.
-  bool checkSize(const EntryPointResources &entry, Property property, const Quantity &size,
-                 std::string_view unit) {
-    if (std::ranges::all_of(target_.profiles, [&](const Profile &profile) {
-          return limitOf(profile, property) == kNoLimit;
-        }))
-      return false;
-    const std::string needs =
-        concat("needs ", size.isFixed() ? "" : "at least ", size.least, " ", unit);
-    if (std::uint64_t limit = lowestLimit(target_.profiles, property, size.least);
-        limit != kNoLimit)
-      return report(entry, Severity::Error, kTargetLimit,
-                    concat(needs, ", but ", whoExceeds(property, size.least), " allows ", limit,
-                           limit >= size.least ? " after rounding up to its granularity" : ""));
-    if (std::string who = whoDoesNotKnow(property); !who.empty())
-      report(entry, Severity::Warning, kUnknownSupport,
-             concat(needs, ", and the limit of ", who, " is unknown"));
-    // The total speaks for the three axes.
-    if (!size.isFixed() &&
-        (property == Property::WorkGroupSize || property == Property::WorkGroupMemory))
-      reportDynamic(entry, property, size, unit);
+  void reportSize(const EntryPointResources &entry, const SizeRule &size, Severity severity,
+                  const Rule &rule, const std::string &predicate) {
+    report(entry, severity, rule, predicate);
+    if (isVulkan(target_))
+      nameLimit(problems_.back().diagnostic, size.limit, size.vuid);
+  }
+
+  /// Judges the part that nothing can change. Returns whether it is an error.
+  bool checkCertain(const EntryPointResources &entry, const SizeRule &rule, const Quantity &size) {
+    auto needs = [&] {
+      return concat("needs ", size.isFixed() ? "" : "at least ", size.least, " ", rule.unit);
+    };
+    if (isExceeded(rule, size.least)) {
+      reportSize(entry, rule, Severity::Error, kTargetLimit, needs() + refusalOf(rule, size.least));
+      return true;
+    }
+    if (std::string who = whoDoesNotKnow(rule.property); !who.empty())
+      reportSize(entry, rule, Severity::Warning, kUnknownSupport,
+                 concat(needs(), ", and the limit of ", who, " is unknown"));
     return false;
   }
 
-  void reportDynamic(const EntryPointResources &entry, Property property, const Quantity &size,
-                     std::string_view unit) {
-    std::vector<std::string> causes;
-    if (size.dependsOnSpecConstant)
-      causes.emplace_back("a specialization constant");
-    if (size.dependsOnArgument)
-      causes.emplace_back("a kernel argument");
+  bool warnOfExcess(const EntryPointResources &entry, const SizeRule &size, const Rule &rule,
+                    std::uint64_t amount, std::string_view condition) {
+    if (!isExceeded(size, amount))
+      return false;
+    reportSize(entry, size, Severity::Warning, rule,
+               concat("needs ", amount, " ", size.unit, condition, refusalOf(size, amount)));
+    return true;
+  }
+
+  void warnOfArgument(const EntryPointResources &entry, const SizeRule &rule,
+                      const Quantity &size) {
+    if (std::ranges::all_of(target_.profiles, [&](const Profile &profile) {
+          return limitOf(profile, rule.property) == kNoLimit;
+        }))
+      return;
     report(entry, Severity::Warning, kDynamicSize,
-           concat("needs a number of ", unit, " that depends on ", listOf(causes)));
-    if (std::uint64_t limit = lowestLimit(target_.profiles, property, size.value);
-        limit != kNoLimit)
-      problems_.back().diagnostic.notes = {concat("the default values give ", size.value, ", but ",
-                                                  whoExceeds(property, size.value), " allows ",
-                                                  limit)};
+           concat("needs a number of ", rule.unit, " that depends on ",
+                  size.dependsOnSpecConstant ? "a specialization constant and " : "",
+                  "a kernel argument"));
+    if (isExceeded(rule, size.value))
+      problems_.back().diagnostic.notes = {
+          concat("the default values give ", size.value, refusalOf(rule, size.value))};
   }
 
   void checkSubGroupSize(const EntryPointResources &entry, unsigned size) {
@@ -171,9 +279,11 @@ void checkLimits(const ModuleView &module, const Target &target, const SpecValue
                  Problems &problems) {
   LimitChecker checker(module, target, problems);
   checker.checkVersion(module.version());
-  if (std::ranges::any_of(target.profiles, limitsEntryPoints))
-    for (const EntryPointResources &entry : measureEntryPoints(module, specValues))
-      checker.checkEntryPoint(entry);
+  checkAddressWidth(module, target, problems);
+  // A value that doesn't suit its constant is an error on any target.
+  if (!specValues.empty() || std::ranges::any_of(target.profiles, limitsEntryPoints))
+    checker.checkEntryPoints(Constants(module, specValues));
+  checkDeviceLimits(module, target, specValues, problems);
 }
 
 } // namespace spirv_legal

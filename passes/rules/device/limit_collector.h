@@ -1,7 +1,7 @@
 // What the finders of limit demands share.
 #pragma once
 
-#include "module/type_sizes.h"
+#include "module/interfaces.h"
 #include "rules/device/limit_demands.h"
 
 namespace spirv_legal {
@@ -37,5 +37,9 @@ public:
   const TypeSizes sizes;
   std::vector<LimitDemand> demands;
 };
+
+void demandForStages(LimitCollector &collector, const Interfaces &interfaces);
+void demandForInterfaces(LimitCollector &collector, const Interfaces &interfaces);
+void demandForInstructions(LimitCollector &collector);
 
 } // namespace spirv_legal

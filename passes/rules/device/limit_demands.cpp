@@ -57,7 +57,11 @@ std::vector<LimitDemand> limitDemands(const ModuleView &module, const SpecValues
   if (op::MemoryModel{module.memoryModel()}.memoryModel() == MemoryModel::OpenCL)
     return {};
   LimitCollector collector(module, specValues);
+  const Interfaces interfaces(module, collector.constants, collector.sizes);
   demandPushConstants(collector);
+  demandForStages(collector, interfaces);
+  demandForInterfaces(collector, interfaces);
+  demandForInstructions(collector);
   return std::move(collector.demands);
 }
 
