@@ -12,6 +12,8 @@ namespace spirv_legal {
 namespace {
 
 constexpr std::size_t kMaxInheritanceDepth = 64;
+/// A few bytes can name a profile, and each becomes a target with a thousand entries.
+constexpr std::size_t kMaxProfiles = 4096;
 constexpr unsigned kMaxApiMinor = 99;
 
 Promises versionsUpTo(const Json &apiVersion, const std::string &path) {
@@ -158,6 +160,8 @@ std::vector<VulkanProfile> readVulkanProfiles(const Json &document,
   const Json &descriptions = memberOf(document, "profiles");
   expectKey(descriptions.is_object() && !descriptions.empty(), "profiles",
             "an object with at least one profile", descriptions);
+  if (descriptions.size() > kMaxProfiles)
+    fail("the key 'profiles' holds more than the limit of ", kMaxProfiles, " profiles");
   Resolver resolver(document, neighbours);
   for (const auto &item : descriptions.items())
     resolver.promisesOf(item.key(), document);

@@ -130,30 +130,26 @@ private:
 
 void setFeatures(Profile &profile, const Promises &promises, Describes describes) {
   profile.features.others = Support::Unsupported;
+  auto &listed = profile.features.listed;
   for (const auto &[name, isPresent] : promises.features)
     if (isPresent && name.starts_with("VK_"))
-      profile.features.listed.emplace(name, Support::Supported);
+      listed.emplace_hint(listed.end(), name, Support::Supported);
 
-  for (const std::string_view name : vulkanFeatures()) {
-    const std::vector<std::string_view> providers = providersOf(name);
+  for (const std::string_view name : featuresBroughtTo(profile)) {
     const auto stated = promises.features.find(name);
-    if (supportOfAny(profile, providers) == Support::Unsupported) {
-      // That extension's features are what a full implementation always has.
-      if (providers.front() == kPortabilitySubset && isFeatureToEnable(name))
-        profile.features.listed.emplace(name, Support::Supported);
-    } else if (stated == promises.features.end()) {
-      if (describes == Describes::OneDevice)
-        profile.features.listed.emplace(name, Support::Unknown);
-    } else if (stated->second) {
-      profile.features.listed.emplace(name, Support::Supported);
-    }
+    if (stated != promises.features.end() && stated->second)
+      listed.emplace_hint(listed.end(), name, Support::Supported);
+    else if (stated == promises.features.end() && describes == Describes::OneDevice)
+      listed.emplace_hint(listed.end(), name, Support::Unknown);
   }
+  // That extension's features are what a full implementation always has.
+  if (!listed.contains(kPortabilitySubset))
+    for (const std::string_view name : featuresOnlyIn(kPortabilitySubset))
+      listed.emplace(name, Support::Supported);
 }
 
 void setLimits(Profile &profile, const Promises &promises, Describes describes) {
-  for (const std::string_view name : vulkanLimits()) {
-    if (supportOfAny(profile, providersOf(name)) == Support::Unsupported)
-      continue;
+  for (const std::string_view name : limitsBroughtTo(profile)) {
     std::optional<std::int64_t> value = requiredLimit(name, profile);
     if (const auto stated = promises.limits.find(name); stated != promises.limits.end())
       if (!value || describes == Describes::OneDevice || isBetter(name, stated->second, *value))

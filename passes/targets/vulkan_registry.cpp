@@ -3,6 +3,7 @@
 #include "support/text.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace spirv_legal {
 namespace {
@@ -72,6 +73,20 @@ template <typename Key> void raise(SupportTable<Key> &table, const Key &key, Sup
     table.listed[key] = support;
 }
 
+std::vector<std::string_view> broughtTo(const Profile &device, std::span<const Member> members) {
+  // Many members share their providers, so each list of them is judged once.
+  std::unordered_map<std::uint32_t, Support> verdicts;
+  std::vector<std::string_view> names;
+  for (const Member &row : members) {
+    const auto [verdict, isNew] = verdicts.try_emplace(row.providers.offset);
+    if (isNew)
+      verdict->second = supportOfAny(device, words(row.providers));
+    if (verdict->second != Support::Unsupported)
+      names.push_back(view(row.name));
+  }
+  return names;
+}
+
 std::string_view renamed(std::string_view spelling, std::string_view otherwise) {
   const auto rows = rowsNamed(kRenamings, spelling);
   return rows.empty() ? otherwise : view(rows.front().current);
@@ -131,15 +146,12 @@ void addRequiredFeatures(std::map<std::string, bool, std::less<>> &features) {
     const auto found = features.find(name);
     return found != features.end() && found->second;
   };
-  // One required feature may call for another.
-  for (std::size_t before = 0; before != features.size();) {
-    before = features.size();
-    for (const Implication &row : kImplications)
-      if (std::ranges::all_of(words(row.conditions), holds))
-        for (const std::string_view feature : words(row.features))
-          if (!features.contains(feature))
-            features.emplace(feature, true);
-  }
+  // The table has the rows that depend on a feature after those that may add it.
+  for (const Implication &row : kImplications)
+    if (std::ranges::all_of(words(row.conditions), holds))
+      for (const std::string_view feature : words(row.features))
+        if (!features.contains(feature))
+          features.emplace(feature, true);
 }
 
 std::optional<std::int64_t> requiredLimit(std::string_view limit, const Profile &device) {
@@ -148,6 +160,21 @@ std::optional<std::int64_t> requiredLimit(std::string_view limit, const Profile 
     if (device.features.of(view(row.version)) == Support::Supported)
       value = row.value;
   return value;
+}
+
+std::vector<std::string_view> featuresBroughtTo(const Profile &device) {
+  return broughtTo(device, kFeatures);
+}
+std::vector<std::string_view> limitsBroughtTo(const Profile &device) {
+  return broughtTo(device, kLimits);
+}
+
+std::vector<std::string_view> featuresOnlyIn(std::string_view extension) {
+  std::vector<std::string_view> names;
+  for (const Member &row : kFeatures)
+    if (row.isToEnable && view(row.providers) == extension)
+      names.push_back(view(row.name));
+  return names;
 }
 
 Support supportOfAny(const Profile &profile, const std::vector<std::string_view> &providers) {

@@ -39,6 +39,12 @@ void addRequiredFeatures(std::map<std::string, bool, std::less<>> &features);
 /// The worst value that Vulkan allows a device of that version, if it sets one.
 std::optional<std::int64_t> requiredLimit(std::string_view limit, const Profile &device);
 
+/// In sorted order, those that one of the device's versions or extensions brings.
+std::vector<std::string_view> featuresBroughtTo(const Profile &device);
+std::vector<std::string_view> limitsBroughtTo(const Profile &device);
+/// The features to enable that nothing but this extension brings.
+std::vector<std::string_view> featuresOnlyIn(std::string_view extension);
+
 /// The best support among the versions and extensions.
 Support supportOfAny(const Profile &profile, const std::vector<std::string_view> &providers);
 /// Sets the capabilities, the extensions and the SPIR-V version from Profile::features.

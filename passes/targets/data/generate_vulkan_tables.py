@@ -4,6 +4,7 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -95,6 +96,18 @@ def member_tables(facts: dict[str, Any], names: Names) -> dict[str, list[Row]]:
     }
 
 
+def implications(facts: dict[str, Any], names: Names, properties: dict[str, str]) -> list[Row]:
+    """Ordered so that one pass settles them: a row follows those that give what it depends on."""
+    rows: dict[str, set[str]] = defaultdict(set)
+    for conditions, features in facts["required"].items():
+        key = " ".join(map(names.of, conditions.split()))
+        rows[key].update(map(names.of, features.split()))
+    for conditions, features in properties.items():
+        rows[conditions].update(features.split())
+    earlier = {key: [k for k in rows if rows[k].intersection(key.split())] for key in rows}
+    return [(key, " ".join(sorted(rows[key]))) for key in TopologicalSorter(earlier).static_order()]
+
+
 def all_tables(folder: Path) -> dict[str, list[Row]]:
     facts = load_facts(folder)
     minimums = json.loads((folder / "vulkan_minimums.json").read_text())
@@ -107,16 +120,13 @@ def all_tables(folder: Path) -> dict[str, list[Row]]:
             for providers, feature in enablers
         ]
     tables["Renaming kRenamings"] = list(sorted(names.renamed.items()))
-    tables["Implication kImplications"] = [
-        tuple(" ".join(map(names.of, side.split())) for side in row)
-        for row in facts["required"].items()
-    ]
-    tables["Implication kImplications"] += minimums["properties"].items()
-    tables["Minimum kMinimums"] = sorted(
+    tables["Implication kImplications"] = implications(facts, names, minimums["properties"])
+    worst_values = sorted(
         (name, version, value)
         for version, limits in minimums["limits"].items()
         for name, value in limits.items()
     )
+    tables["Minimum kMinimums"] = [*worst_values]
     return tables
 
 
