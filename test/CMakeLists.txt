@@ -68,3 +68,5 @@ add_custom_target(lit-programs DEPENDS spirv-legal-tool SPIRVLegal generate-amd 
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported ${CMAKE_CURRENT_BINARY_DIR}/lit)
+
+add_subdirectory(probe)
