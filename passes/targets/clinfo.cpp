@@ -139,14 +139,6 @@ Json listAt(const Json &device, const char *key) {
   return words;
 }
 
-/// Declaring a capability declares those that it implies, so a device has them too.
-void addCapability(Profile &profile, Capability capability) {
-  profile.capabilities.listed[static_cast<std::uint32_t>(capability)] = Support::Supported;
-  if (const grammar::Entry *entry = grammar::find(capability))
-    for (Capability implied : entry->capabilities())
-      addCapability(profile, implied);
-}
-
 /// The driver's own lists are complete, so they leave nothing unknown. What is newer than our
 /// grammar is passed over.
 void readSpirvQueries(Profile &profile, const Json &device) {
@@ -171,7 +163,7 @@ void readSpirvQueries(Profile &profile, const Json &device) {
         fail(key, " must hold numbers or names, not ", shown(item));
       }
       if (number && grammar::find(static_cast<Capability>(*number)))
-        addCapability(profile, static_cast<Capability>(*number));
+        profile.capabilities.listed[*number] = Support::Supported;
     }
   }
 }
