@@ -31,7 +31,7 @@ def is_for_vulkan(element: Element, attribute: str = "api") -> bool:
 
 
 def name_of(element: Element) -> str:
-    return element.get("name") or element.findtext("name", "")
+    return element.get("name") or element.findtext("name") or ""
 
 
 def requirements(root: Element) -> Iterator[tuple[str, Element]]:
@@ -90,7 +90,7 @@ class Generator:
             case "enum":
                 return f"Kind::Enumeration, {self.enumerators_of(name)}"
             case "bitmask":
-                bits = definition.get("requires") or definition.get("bitvalues", "")
+                bits = definition.get("requires") or definition.get("bitvalues") or ""
                 return f"Kind::Flags, {self.enumerators_of(bits)}"
             case "struct":
                 return f"Kind::Structure, {{}}, {self.fields_of(name)}"
