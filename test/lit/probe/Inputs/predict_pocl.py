@@ -3,8 +3,10 @@
 Usage: predict_pocl.py TARGET_FILE
 """
 
+import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 
@@ -137,5 +139,5 @@ def judge(kernel: Kernel, target_file: str) -> str:
 
 
 if __name__ == "__main__":
-    for case in KERNELS:
-        print(judge(case, sys.argv[1]))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        print(*pool.map(lambda kernel: judge(kernel, sys.argv[1]), KERNELS), sep="\n")
