@@ -77,7 +77,7 @@ Baseline Baseline::of(const AnalyzedModule &input, const Options &options) {
   const AddressingModel addressing = op::MemoryModel{module.memoryModel()}.addressingModel();
   if (addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64)
     baseline.featureNeeds_.insert(
-        {{}, {std::string(kAddressWidths[addressing == AddressingModel::Physical64])}});
+        FeatureNeed{{}, {std::string(kAddressWidths[addressing == AddressingModel::Physical64])}});
   if (input.analysis.kind.shader && apiFor(input.analysis, options.target) == "vulkan")
     baseline.addFeatures(input);
   baseline.addSizes(input, options);
@@ -88,13 +88,13 @@ void Baseline::addFeatures(const AnalyzedModule &input) {
   const ModuleView &module = input.document.module();
   for (const Requirement &requirement : deviceRequirements(module, input.analysis))
     if (!requirement.features.empty())
-      featureNeeds_.insert({std::string(requirement.onlyWithFeature),
-                            {requirement.features.begin(), requirement.features.end()}});
+      featureNeeds_.insert(FeatureNeed{std::string(requirement.onlyWithFeature),
+                                       {requirement.features.begin(), requirement.features.end()}});
   for (Capability capability : module.declarations().capabilities) {
     const std::vector<Enabler> enablers = enablersOf(capability);
     const std::vector<std::string_view> features = namesIn(enablers, &Enabler::feature);
     if (!features.empty() && !std::ranges::count(features, ""))
-      featureNeeds_.insert({{}, {features.begin(), features.end()}});
+      featureNeeds_.insert(FeatureNeed{{}, {features.begin(), features.end()}});
   }
 }
 
