@@ -102,16 +102,6 @@ void demandMatrix(LimitCollector &collector, op::TypeCooperativeMatrixKHR type) 
     collector.demand(type.self, kMatrixDimension, most);
 }
 
-void demandBlockMatch(LimitCollector &collector, Instruction match, std::string_view vuid) {
-  static_assert(op::ImageBlockMatchSADQCOM::kBlockSizeAt ==
-                op::ImageBlockMatchWindowSADQCOM::kBlockSizeAt);
-  const Id size = op::ImageBlockMatchSADQCOM{match}.blockSize();
-  collector.demand(match, {"maxBlockMatchRegion.width", "texels across a matched block", vuid},
-                   collector.valueOf(collector.constants.part(size, 0)));
-  collector.demand(match, {"maxBlockMatchRegion.height", "texels down a matched block", vuid},
-                   collector.valueOf(collector.constants.part(size, 1)));
-}
-
 void visit(LimitCollector &collector, Instruction instruction) {
   const ModuleView &module = collector.module;
   switch (instruction.op()) {
@@ -159,15 +149,6 @@ void visit(LimitCollector &collector, Instruction instruction) {
         instruction, kRecordIndex,
         collector.valueOf(
             op::HitObjectSetShaderBindingTableRecordIndexEXT{instruction}.sbtRecordIndex()));
-  case Op::ImageBlockMatchSSDQCOM:
-  case Op::ImageBlockMatchSADQCOM:
-    return demandBlockMatch(collector, instruction,
-                            "VUID-RuntimeSpirv-OpImageBlockMatchSSDQCOM-06988");
-  case Op::ImageBlockMatchWindowSSDQCOM:
-  case Op::ImageBlockMatchWindowSADQCOM:
-  case Op::ImageBlockMatchGatherSSDQCOM:
-  case Op::ImageBlockMatchGatherSADQCOM:
-    return demandBlockMatch(collector, instruction, "VUID-RuntimeSpirv-maxBlockMatchRegion-09225");
   case Op::LoopMerge:
     // Its bit is the highest that has a parameter.
     if (const op::LoopMerge loop{instruction};

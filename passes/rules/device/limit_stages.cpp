@@ -42,7 +42,6 @@ struct ModeRule {
   ExecutionModel model;
   ExecutionMode mode;
   LimitRule rule;
-  unsigned parameter = 0;
 };
 
 constexpr LimitRule kPatchSize{"maxTessellationPatchSize", "vertices in a patch",
@@ -70,14 +69,7 @@ constexpr ModeRule kModeRules[] = {
      {"maxMeshOutputVertices", "output vertices", "VUID-RuntimeSpirv-MeshEXT-07115"}},
     {ExecutionModel::MeshEXT,
      ExecutionMode::OutputPrimitivesEXT,
-     {"maxMeshOutputPrimitives", "output primitives", "VUID-RuntimeSpirv-MeshEXT-07116"}},
-    {ExecutionModel::GLCompute,
-     ExecutionMode::TileShadingRateQCOM,
-     {"maxTileShadingRate.width", "as a tile shading rate in x", "VUID-RuntimeSpirv-x-10702"}},
-    {ExecutionModel::GLCompute,
-     ExecutionMode::TileShadingRateQCOM,
-     {"maxTileShadingRate.height", "as a tile shading rate in y", "VUID-RuntimeSpirv-y-10703"},
-     1}};
+     {"maxMeshOutputPrimitives", "output primitives", "VUID-RuntimeSpirv-MeshEXT-07116"}}};
 
 bool isMeshOrTask(Instruction entryPoint) {
   const ExecutionModel model = op::EntryPoint{entryPoint}.executionModel();
@@ -93,9 +85,9 @@ public:
         modes_[{mode.entryPoint(), mode.mode()}] = global;
   }
 
-  [[nodiscard]] Quantity of(op::EntryPoint entry, ExecutionMode mode, unsigned index = 0) const {
+  [[nodiscard]] Quantity of(op::EntryPoint entry, ExecutionMode mode) const {
     auto found = modes_.find({entry.entryPoint(), mode});
-    return fixed(found == modes_.end() ? 0 : op::ExecutionMode{found->second}.parameter(index));
+    return fixed(found == modes_.end() ? 0 : op::ExecutionMode{found->second}.parameter(0));
   }
 
 private:
@@ -160,7 +152,7 @@ void demandForStages(LimitCollector &collector, const Interfaces &interfaces) {
   for (Instruction instruction : collector.module.entryPoints())
     for (const ModeRule &rule : kModeRules)
       if (const op::EntryPoint entry{instruction}; entry.executionModel() == rule.model)
-        collector.demand(instruction, rule.rule, modes.of(entry, rule.mode, rule.parameter));
+        collector.demand(instruction, rule.rule, modes.of(entry, rule.mode));
   if (std::ranges::any_of(collector.module.entryPoints(), isMeshOrTask))
     demandMeshAndTask(collector, modes, interfaces);
 }
