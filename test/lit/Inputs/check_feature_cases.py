@@ -32,7 +32,7 @@ def instances(case):
 
 
 def need_in(message):
-    match = re.search(r" require (.+), which .+ lacks \(VUID-RuntimeSpirv-\w+-(\d+)\)", message)
+    match = re.search(r" require (.+), which .+ lacks \(VUID-\w+-\w+-(\d+)\)", message)
     assert match, message
     return f"{re.sub(',? or |, ', '|', match[1])} {match[2]}"
 
