@@ -23,3 +23,10 @@ target_compile_definitions(lavapipe PRIVATE LAYER_PREFIX="${SPIRV_LEGAL_LAYER_PR
 
 add_executable(vulkan-run run.cpp)
 target_link_libraries(vulkan-run PRIVATE lavapipe CLI11::CLI11)
+
+add_executable(vulkan-judge judge.cpp pipelines.cpp)
+target_link_libraries(vulkan-judge PRIVATE lavapipe nlohmann_json::nlohmann_json)
+
+add_test(NAME validation-layer
+         COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                 ${SPIRV_LEGAL_JUDGE_PREFIX} ${driver} ${CMAKE_CURRENT_BINARY_DIR}/shaders)
