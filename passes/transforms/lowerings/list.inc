@@ -1,5 +1,17 @@
 // Every lowering, one a line, in the order of application.
 
+// Hints go first, so that no other lowering has to carry them along.
+
+// Instructions.
+
+// Atomics.
+
+// Conversions, and floats that can only be converted.
+
 // Types come late, so that the instructions that they can't rewrite are gone by then.
 LOWERING(kBFloat16TypeLowering)
 LOWERING(kBFloat16ArithmeticLowering)
+
+// Small types that the target can only store.
+
+// The version comes last, since the others may write what it has to lower.
