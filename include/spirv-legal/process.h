@@ -15,7 +15,7 @@ enum class Pass : std::uint8_t {
   Fix,
   /// Removes declarations that are provably unused.
   Trim,
-  /// Rewrites the uses of bfloat16 that the target can't take, then fixes.
+  /// Rewrites the uses that the target can't take, then fixes.
   Legalize,
   /// Removes each entry point and export that has an error on the target, with a warning.
   DropUnsupported,
@@ -53,6 +53,13 @@ struct Options {
 /// The values are the tool's exit codes.
 enum class Status : std::uint8_t { Legal = 0, Illegal = 1, Unreadable = 2 };
 
+/// A lowering that the Legalize pass applied.
+struct AppliedLowering {
+  std::string name;
+  /// How many uses it rewrote.
+  std::size_t uses = 0;
+};
+
 struct Result {
   Status status = Status::Legal;
   /// Their places are in the input, whatever the passes did.
@@ -62,6 +69,8 @@ struct Result {
   std::string output;
   /// What the passes declared that the input didn't. Empty unless there is output.
   std::vector<std::string> addedCapabilities, addedExtensions;
+  /// In the order in which each was first applied. Empty unless there is output.
+  std::vector<AppliedLowering> lowerings;
   /// Of the module after the passes, if the options ask for them.
   std::optional<Requirements> requirements;
 

@@ -53,11 +53,13 @@ void adviseLegalize(Problems &problems, const Draft &draft, const Options &optio
   Draft trial = draft;
   Problems after;
   try {
-    after = rewriteAndCheck(trial, {.target = options.target,
-                                    .passes = {Pass::Legalize},
-                                    .specConstants = options.specConstants,
-                                    .warningsAreErrors = options.warningsAreErrors,
-                                    .disabledWarnings = options.disabledWarnings});
+    PassOutcome outcome = rewriteAndCheck(draft, {.target = options.target,
+                                                  .passes = {Pass::Legalize},
+                                                  .specConstants = options.specConstants,
+                                                  .warningsAreErrors = options.warningsAreErrors,
+                                                  .disabledWarnings = options.disabledWarnings});
+    trial = std::move(outcome.draft);
+    after = std::move(outcome.problems);
   } catch (const Error &) {
     return;
   }

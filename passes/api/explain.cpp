@@ -116,6 +116,7 @@ void addNeeds(std::vector<EntryPointResources> &entryPoints, const Subject &subj
   if (entryPoints.empty())
     return;
   std::vector<Requirement> summaries;
+  summaries.reserve(subject.analysis.requirements.size());
   for (const Requirement &requirement : subject.analysis.requirements)
     summaries.push_back(withFirstUseOnly(requirement));
   std::unordered_map<std::vector<bool>, const EntryPointResources *> firstWith;

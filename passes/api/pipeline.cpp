@@ -32,8 +32,7 @@ PassOutcome dropUnsupported(RootSelection roots, PassOutcome outcome, const Opti
       return outcome;
     }
     std::ranges::move(dropped, std::back_inserter(drops));
-    outcome.draft = roots.kept(options.target, true);
-    outcome.problems = rewriteAndCheck(outcome.draft, options);
+    outcome = rewriteAndCheck(roots.kept(options.target, true), options);
   }
   applyWarningOptions(drops, options);
   outcome.drops = std::move(drops);
@@ -42,10 +41,9 @@ PassOutcome dropUnsupported(RootSelection roots, PassOutcome outcome, const Opti
 
 } // namespace
 
-Problems rewriteAndCheck(Draft &draft, const Options &options) {
-  Problems ofPasses;
-  if (hasPass(options, Pass::Legalize))
-    ofPasses = legalize(draft, options.target).refusals;
+PassOutcome rewriteAndCheck(Draft draft, const Options &options) {
+  auto [ofPasses, lowerings] =
+      hasPass(options, Pass::Legalize) ? legalize(draft, options.target) : LegalizeOutcome{};
   if (hasPass(options, Pass::Legalize) || hasPass(options, Pass::Fix))
     std::ranges::move(fix(draft, options), std::back_inserter(ofPasses));
   // After the fix, so that a declaration which the target refuses goes once another serves.
@@ -55,14 +53,15 @@ Problems rewriteAndCheck(Draft &draft, const Options &options) {
   problems.insert(problems.begin(), std::move_iterator(ofPasses.begin()),
                   std::move_iterator(ofPasses.end()));
   applyWarningOptions(problems, options);
-  return problems;
+  return {std::move(draft), std::move(problems), {}, std::move(lowerings)};
 }
 
 PassOutcome runPasses(const AnalyzedModule &input, const Options &options) {
-  PassOutcome outcome{options.entryPoints.empty()
+  PassOutcome outcome =
+      rewriteAndCheck(options.entryPoints.empty()
                           ? Draft(input)
-                          : RootSelection(input, options.entryPoints).kept(options.target, false)};
-  outcome.problems = rewriteAndCheck(outcome.draft, options);
+                          : RootSelection(input, options.entryPoints).kept(options.target, false),
+                      options);
   if (hasPass(options, Pass::DropUnsupported) && hasErrors(outcome.problems))
     return dropUnsupported(RootSelection(input, options.entryPoints), std::move(outcome), options);
   return outcome;

@@ -12,11 +12,12 @@ struct PassOutcome {
   Problems problems;
   /// About what was dropped, with their places in the input.
   Problems drops;
+  std::vector<AppliedLowering> lowerings;
 };
 
 PassOutcome runPasses(const AnalyzedModule &input, const Options &options);
 /// Legalizes, fixes and trims as the options say, and checks the result.
-Problems rewriteAndCheck(Draft &draft, const Options &options);
+PassOutcome rewriteAndCheck(Draft draft, const Options &options);
 
 void applyWarningOptions(Problems &problems, const Options &options);
 inline bool hasPass(const Options &options, Pass pass) {

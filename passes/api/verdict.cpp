@@ -14,7 +14,7 @@
 namespace spirv_legal {
 
 Result judge(const AnalyzedModule &input, const Options &options, const ModuleWriter &write) {
-  auto [draft, problems, drops] = runPasses(input, options);
+  auto [draft, problems, drops, lowerings] = runPasses(input, options);
   if (options.validate && !hasErrors(problems))
     if (std::optional<Problem> problem = validate(draft, options)) {
       problems.push_back(std::move(*problem));
@@ -40,6 +40,7 @@ Result judge(const AnalyzedModule &input, const Options &options, const ModuleWr
     const Declarations added = draft.declared().without(input.document.module().declarations());
     result.addedCapabilities = added.capabilityNames();
     result.addedExtensions.assign(added.extensions.begin(), added.extensions.end());
+    result.lowerings = std::move(lowerings);
     draft.write(write);
   }
   return result;

@@ -50,7 +50,7 @@ Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersio
     // The assembler would speak only of the ids that both modules define.
     if (tokens[0] == "OpMemoryModel" && std::exchange(hasMemoryModel, true))
       throw TextError(concat(kSeveralModules, ": this is a second OpMemoryModel"),
-                      1 + std::count(text.data(), tokens[0].data(), '\n'));
+                      1 + std::ranges::count(text.substr(0, tokens[0].data() - text.data()), '\n'));
     dropDirectivesBefore(tokens[0].data());
     adapter.adapt(tokens);
     statements_.push_back(

@@ -83,7 +83,7 @@ std::string_view StatementReader::readToken() {
 bool StatementReader::startsDirective(std::string_view word) const {
   if (dialect_ != Dialect::Llc || word.empty() || word[0] == '%')
     return false;
-  const std::string_view before(text_.data(), word.data());
+  const std::string_view before = text_.substr(0, word.data() - text_.data());
   return word[0] == '.' ? before.ends_with("\n\t") || before.ends_with('\n')
                         : before.ends_with('\n') && text_.substr(at_).starts_with(" = ");
 }

@@ -53,6 +53,10 @@ OrderedJson toJson(const EntryPointResources &entry) {
   return json;
 }
 
+OrderedJson toJson(const AppliedLowering &lowering) {
+  return {{"name", lowering.name}, {"uses", lowering.uses}};
+}
+
 OrderedJson toJson(const VulkanNeed &need) {
   OrderedJson alternatives = OrderedJson::array();
   for (const VulkanNeed::Way &way : need.alternatives) {
@@ -83,6 +87,7 @@ public:
     for (const Diagnostic &diagnostic : named.result.diagnostics)
       write(diagnostic);
     out_.close();
+    writeArray("lowerings", named.result.lowerings);
     out_.close();
   }
 

@@ -25,6 +25,8 @@ public:
   void add(const NamedResult &named) override {
     for (const Diagnostic &diagnostic : named.result.diagnostics)
       write(named.name, diagnostic);
+    for (const auto &[name, uses] : named.result.lowerings)
+      line(named.name, Severity::Note, concat("lowered ", name, ": ", counted(uses, "use")));
     out_.flush();
   }
 

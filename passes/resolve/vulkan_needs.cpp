@@ -114,6 +114,7 @@ std::vector<VulkanNeed> vulkanNeeds(const Subject &subject, const Target &target
     if (!requirement->onlyWithFeature.empty() && !needs.mentions(requirement->onlyWithFeature))
       continue;
     std::vector<Enabler> enablers;
+    enablers.reserve(requirement->features.size());
     for (std::string_view name : requirement->features)
       enablers.push_back(name.starts_with("VK_") ? Enabler{{}, {name}}
                                                  : Enabler{name, providersOf(name)});

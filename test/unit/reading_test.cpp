@@ -70,7 +70,7 @@ TEST(Reading, SaysWhenAFileHoldsTwoModules) {
     dump += hex(byte, 2) + " ";
   for (const std::string &both :
        {text + text, dump + dump, module + module, module + withOtherByteOrder(module),
-        module + std::string(12, '\0') + module})
+        concat(module, std::string(12, '\0'), module)})
     EXPECT_TRUE(mentions(causeFor(both), "more than one module"));
 }
 

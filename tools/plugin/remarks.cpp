@@ -51,6 +51,11 @@ void remarkOnAdditions(llvm::Module &module, const SourceLines &lines, const Res
     remarkOn(module, lines, result, "Capability", name);
   for (const std::string &name : result.addedExtensions)
     remarkOn(module, lines, result, "Extension", name);
+  for (const auto &[name, uses] : result.lowerings)
+    module.getContext().diagnose(
+        llvm::OptimizationRemark(kPassName, "Lowered", &placeOf(module, {}))
+        << "lowered " << llvm::ore::NV("Lowering", name) << ": " << llvm::ore::NV("Uses", uses)
+        << (uses == 1 ? " use" : " uses"));
 }
 
 } // namespace spirv_legal::plugin

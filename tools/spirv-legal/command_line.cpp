@@ -208,7 +208,10 @@ void refuseIgnoredOptions(const CLI::App &app, const Command &command) {
           (!takesTargets || option->get_group() != kTargetGroup))
         throw Error(option->get_positional()
                         ? mode + " takes no input, but was given '" + command.inputs[0] + "'"
-                        : name + " can't go with " + mode + ", which would ignore it");
+                        : std::string(name)
+                              .append(" can't go with ")
+                              .append(mode)
+                              .append(", which would ignore it"));
     }
   };
   switch (command.action) {

@@ -54,7 +54,7 @@ public:
     original = std::move(draft_);
     LegalizeOutcome outcome;
     for (const Applied &applied : applied_)
-      outcome.applied.push_back({applied.lowering->name, applied.uses});
+      outcome.applied.push_back({std::string(applied.lowering->name), applied.uses});
     return outcome;
   }
 

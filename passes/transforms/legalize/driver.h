@@ -1,6 +1,7 @@
 // Picks lowerings for what a target can't take, and applies them.
 #pragma once
 
+#include "spirv-legal/process.h"
 #include "transforms/draft.h"
 
 namespace spirv_legal {
@@ -9,11 +10,6 @@ struct Lowering;
 
 inline constexpr Rule kCannotLegalize{"cannot-legalize",
                                       "No rewrite of this use would compute the same"};
-
-struct AppliedLowering {
-  std::string_view name;
-  std::size_t uses;
-};
 
 struct LegalizeOutcome {
   /// With their places in the draft as it was given. If there are any, the draft is unchanged.
