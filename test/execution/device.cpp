@@ -1,7 +1,7 @@
 #include "device.h"
 
 #include <CL/cl.h>
-#include <memory>
+#include <array>
 #include <stdexcept>
 
 namespace execution {
@@ -29,18 +29,36 @@ cl_device_id firstDevice() {
   return device;
 }
 
+cl_ulong nanosecondsAt(cl_event event, cl_profiling_info moment) {
+  cl_ulong time = 0;
+  check(clGetEventProfilingInfo(event, moment, sizeof(time), &time, nullptr), "reading the clock");
+  return time;
+}
+
 } // namespace
 
-void runKernel(const std::string &module, std::size_t workItems, std::vector<Buffer> &buffers) {
+struct DeviceKernel::Objects {
+  cl_context context;
+  std::shared_ptr<_cl_command_queue> queue;
+  std::shared_ptr<_cl_kernel> kernel;
+};
+
+DeviceKernel::DeviceKernel(const std::string &module) {
   static cl_device_id device = firstDevice();
   static cl_context context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
-  const auto queue =
-      create(clCreateCommandQueueWithProperties, clReleaseCommandQueue, context, device, nullptr);
+  const std::array<cl_queue_properties, 3> timed{CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
+  const auto queue = create(clCreateCommandQueueWithProperties, clReleaseCommandQueue, context,
+                            device, timed.data());
   const auto program =
       create(clCreateProgramWithIL, clReleaseProgram, context, module.data(), module.size());
   check(clBuildProgram(program.get(), 1, &device, "", nullptr, nullptr), "building the program");
-  const auto kernel = create(clCreateKernel, clReleaseKernel, program.get(), "run");
+  objects_ = std::make_shared<Objects>(
+      Objects{context, queue, create(clCreateKernel, clReleaseKernel, program.get(), "run")});
+}
 
+double DeviceKernel::run(std::size_t workItems, std::size_t groupSize,
+                         std::vector<Buffer> &buffers) const {
+  const auto &[context, queue, kernel] = *objects_;
   std::vector<std::shared_ptr<_cl_mem>> memories;
   for (Buffer &buffer : buffers) {
     memories.push_back(create(clCreateBuffer, clReleaseMemObject, context, CL_MEM_COPY_HOST_PTR,
@@ -50,13 +68,21 @@ void runKernel(const std::string &module, std::size_t workItems, std::vector<Buf
                          static_cast<void *>(&memory)),
           "setting an argument");
   }
-  const std::size_t groupSize = 16;
+  cl_event event = nullptr;
   check(clEnqueueNDRangeKernel(queue.get(), kernel.get(), 1, nullptr, &workItems, &groupSize, 0,
-                               nullptr, nullptr),
+                               nullptr, &event),
         "starting the kernel");
+  const std::shared_ptr<_cl_event> owner(event, clReleaseEvent);
+  check(clWaitForEvents(1, &event), "running the kernel");
   check(clEnqueueReadBuffer(queue.get(), memories[0].get(), CL_TRUE, 0, buffers[0].size(),
                             buffers[0].data(), 0, nullptr, nullptr),
         "reading the result");
+  return 1e-9 * static_cast<double>(nanosecondsAt(event, CL_PROFILING_COMMAND_END) -
+                                    nanosecondsAt(event, CL_PROFILING_COMMAND_START));
+}
+
+void runKernel(const std::string &module, std::size_t workItems, std::vector<Buffer> &buffers) {
+  DeviceKernel(module).run(workItems, 16, buffers);
 }
 
 } // namespace execution
