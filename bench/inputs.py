@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BFLOAT16 = "--spirv-ext=+SPV_KHR_bfloat16,+SPV_INTEL_bfloat16_arithmetic"
+CLANG = ["clang", "--target=spirv64", "-cl-std=CL2.0", "-O2", "-emit-llvm", "-c", "-x", "cl"]
 
 KERNEL = """
 kernel void softmax_NUMBER(global const __bf16 *in, global __bf16 *out, int n) {
@@ -71,8 +72,7 @@ def enlarge(text: str, least_bytes: int) -> bytes:
 
 def kernels_ir(count: int) -> bytes:
     source = "".join(KERNEL.replace("NUMBER", str(number)) for number in range(count))
-    clang = ["clang", "--target=spirv64", "-cl-std=CL2.0", "-O2", "-emit-llvm", "-c", "-x", "cl"]
-    return run(*clang, "-", "-o", "-", data=source.encode())
+    return run(*CLANG, "-", "-o", "-", data=source.encode())
 
 
 def bfloat16_module(least_bytes: int) -> bytes:

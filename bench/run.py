@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+import emitted
 import inputs
 
 Command = Sequence[str | Path]
@@ -206,6 +207,19 @@ def bench_legalize(space: Workspace) -> None:
         linear(f"`--legalize` by {name}, 25 MB", [*legalize, module], [*legalize, tenfold])
 
 
+def bench_emitted(space: Workspace) -> None:
+    for pair in emitted.PAIRS:
+        ours, theirs = emitted.race(pair, space.folder, SECONDS_PER_ROW)
+        row(
+            f"Emitted code: {pair.work}",
+            milliseconds(ours),
+            f"hand-written {milliseconds(theirs)}",
+            f"{ours / theirs:.2f}x its time",
+            f"{emitted.GOAL}x",
+            ours / theirs <= emitted.GOAL,
+        )
+
+
 def bench_plugin(space: Workspace, plugin: Path) -> None:
     large = space.file("kernels.bc", lambda: inputs.kernels_ir(100))
     for name, source, goal in [
@@ -230,18 +244,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--libclc", type=Path, default=Path("/usr/lib/clc/spirv64-mesa3d-.spv"))
-    parser.add_argument(
-        "--only", nargs="+", choices=["libclc", "small", "entry-points", "legalize", "plugin"]
-    )
-    args = parser.parse_args()
-    space = Workspace(args.build / "bench/inputs")
     groups: dict[str, Callable[[], None]] = {
         "libclc": lambda: bench_libclc(space, args.libclc),
         "small": lambda: bench_small(space),
         "entry-points": lambda: bench_entry_points(space),
         "legalize": lambda: bench_legalize(space),
+        "emitted": lambda: bench_emitted(space),
         "plugin": lambda: bench_plugin(space, args.build / "lib/SPIRVLegal.so"),
     }
+    parser.add_argument("--only", nargs="+", choices=list(groups))
+    args = parser.parse_args()
+    space = Workspace(args.build / "bench/inputs")
     if "libclc" in (args.only or groups) and not args.libclc.exists():
         parser.error(f"{args.libclc} is missing; it is in Debian's libclc-15, or give --libclc")
     print("| Work | Ours | Peer | Result | Goal |\n|---|---|---|---|---|")
