@@ -3,6 +3,7 @@
 // Hints go first, so that no other lowering has to carry them along.
 
 // Instructions.
+LOWERING(kIntegerDotProductLowering)
 
 // Atomics.
 
