@@ -3,6 +3,8 @@
 
 #include "grammar/accessors.h"
 
+#include <algorithm>
+
 namespace spirv_legal {
 
 /// Which bit patterns of a format are NaNs.
@@ -22,6 +24,10 @@ struct FloatFormat {
   unsigned exponentBits, fractionBits;
   bool hasInfinities;
   Nans nans;
+  /// What a cooperative matrix of it needs, if the format has a capability for that.
+  std::optional<Capability> matrixCapability = std::nullopt;
+  /// It is from SPV_EXT_ocp_microscaling_types.
+  bool isMicroscaling = false;
 
   [[nodiscard]] constexpr unsigned width() const { return 1 + exponentBits + fractionBits; }
   [[nodiscard]] constexpr Word bias() const { return (1U << (exponentBits - 1)) - 1; }
@@ -41,12 +47,19 @@ struct FloatFormat {
 inline constexpr FloatFormat kFloatFormats[] = {
     {"half", std::nullopt, 5, 10, true, Nans::Ieee},
     {"bfloat16", FPEncoding::BFloat16KHR, 8, 7, true, Nans::Ieee},
-    {"E4M3", FPEncoding::Float8E4M3EXT, 4, 3, false, Nans::AllOnes},
-    {"E5M2", FPEncoding::Float8E5M2EXT, 5, 2, true, Nans::Ieee},
-    {"E2M3", FPEncoding::Float6E2M3EXT, 2, 3, false, Nans::None},
-    {"E3M2", FPEncoding::Float6E3M2EXT, 3, 2, false, Nans::None},
-    {"E2M1", FPEncoding::Float4E2M1EXT, 2, 1, false, Nans::None},
-    {"E2M1", FPEncoding::Float4E2M1INTEL, 2, 1, false, Nans::None}};
+    {"E4M3", FPEncoding::Float8E4M3EXT, 4, 3, false, Nans::AllOnes,
+     Capability::Float8CooperativeMatrixEXT},
+    {"E5M2", FPEncoding::Float8E5M2EXT, 5, 2, true, Nans::Ieee,
+     Capability::Float8CooperativeMatrixEXT},
+    {"E2M3", FPEncoding::Float6E2M3EXT, 2, 3, false, Nans::None, std::nullopt, true},
+    {"E3M2", FPEncoding::Float6E3M2EXT, 3, 2, false, Nans::None, std::nullopt, true},
+    {"E2M1", FPEncoding::Float4E2M1EXT, 2, 1, false, Nans::None, std::nullopt, true},
+    {"E2M1", FPEncoding::Float4E2M1INTEL, 2, 1, false, Nans::None,
+     Capability::Float4E2M1CooperativeMatrixINTEL}};
+
+/// Microscaling encodings that have no row: one lacks a sign and a fraction, the other an exponent.
+inline constexpr FPEncoding kRowlessEncodings[] = {FPEncoding::Float8UnsignedE8M0EXT,
+                                                   FPEncoding::MXInt8EXT};
 
 /// Null if the table has no such row.
 constexpr const FloatFormat *findFloatFormat(unsigned width, std::optional<FPEncoding> encoding) {
@@ -67,6 +80,14 @@ inline const FloatFormat *floatFormatOf(Instruction type) {
   return findFloatFormat(declared.width(), declared.hasFloatingPointEncoding()
                                                ? std::optional(declared.floatingPointEncoding())
                                                : std::nullopt);
+}
+
+/// Whether the instruction declares a type of SPV_EXT_ocp_microscaling_types.
+inline bool isMicroscaling(Instruction type) {
+  if (const FloatFormat *format = floatFormatOf(type))
+    return format->isMicroscaling;
+  return type.is(Op::TypeFloat) &&
+         std::ranges::count(kRowlessEncodings, op::TypeFloat{type}.floatingPointEncoding()) != 0;
 }
 
 } // namespace spirv_legal

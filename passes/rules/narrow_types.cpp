@@ -1,4 +1,5 @@
 // 8-, 6- and 4-bit floats and 4-bit integers, whose extensions allow no arithmetic.
+#include "module/float_formats.h"
 #include "module/operands.h"
 #include "rules/allow_list.h"
 
@@ -19,14 +20,7 @@ constexpr Rule kNarrowMatrix{"narrow-type-matrix",
 constexpr Rule kNarrowStorage{"narrow-type-storage", "6- and 4-bit microscaling floats may be held "
                                                      "only by function and private variables"};
 
-/// The encodings of SPV_EXT_ocp_microscaling_types.
-bool isMicroscaling(Instruction type) {
-  const auto encoding = op::TypeFloat{type}.floatingPointEncoding();
-  return type.is(Op::TypeFloat) && FPEncoding::Float6E2M3EXT <= encoding &&
-         encoding <= FPEncoding::MXInt8EXT;
-}
-
-/// That extension allows no product, unlike those of the other types.
+/// SPV_EXT_ocp_microscaling_types allows no product, unlike those of the other types.
 bool multipliesMicroscaling(const ModuleView &module, Instruction product) {
   return std::ranges::any_of(
       std::array{product.result(), op::CooperativeMatrixMulAddKHR{product}.a(),
@@ -59,16 +53,16 @@ constexpr AllowList kAllowLists[] = {
 void visitMatrixType(Context &context, Instruction matrix) {
   const Instruction component =
       context.module.definition(op::TypeCooperativeMatrixKHR{matrix}.componentType());
-  const auto encoding = op::TypeFloat{component}.floatingPointEncoding();
+  const FloatFormat *format = floatFormatOf(component);
   auto require = [&](std::string_view subject, Capability capability) {
     context.require(matrix, {kNarrowMatrix, subject, {capability}});
   };
   if (context.module.traits(op::TypeCooperativeMatrixKHR{matrix}.componentType()) & trait::kInt4)
     require("cooperative matrices of 4-bit integers", Int4CooperativeMatrixINTEL);
-  else if (encoding == FPEncoding::Float8E4M3EXT || encoding == FPEncoding::Float8E5M2EXT)
-    require("cooperative matrices of 8-bit floats", Float8CooperativeMatrixEXT);
-  else if (encoding == FPEncoding::Float4E2M1INTEL)
-    require("cooperative matrices of 4-bit floats", Float4E2M1CooperativeMatrixINTEL);
+  else if (format && format->matrixCapability)
+    require(format->width() == 8 ? "cooperative matrices of 8-bit floats"
+                                 : "cooperative matrices of 4-bit floats",
+            *format->matrixCapability);
 }
 
 /// These types, and those that hold one of them by value.
