@@ -8,6 +8,8 @@ LOWERING(kIntegerDotProductLowering)
 // Atomics.
 
 // Conversions, and floats that can only be converted.
+LOWERING(kBFloat16ConversionLowering)
+LOWERING(kTf32RoundingLowering)
 
 // Types come late, so that the instructions that they can't rewrite are gone by then.
 LOWERING(kBFloat16TypeLowering)
