@@ -10,6 +10,7 @@ LOWERING(kIntegerDotProductLowering)
 // Conversions, and floats that can only be converted.
 LOWERING(kBFloat16ConversionLowering)
 LOWERING(kTf32RoundingLowering)
+LOWERING(kFloat8Lowering)
 
 // Types come late, so that the instructions that they can't rewrite are gone by then.
 LOWERING(kBFloat16TypeLowering)

@@ -1,0 +1,140 @@
+// Turns E4M3 and E5M2 into 8-bit integers with the same bits, so that no layout changes.
+#include "module/operands.h"
+#include "module/types.h"
+#include "rules/allow_list.h"
+#include "transforms/lowerings/float8/conversions.h"
+#include "transforms/lowerings/list.h"
+
+namespace spirv_legal::float8 {
+namespace {
+
+class Eraser {
+public:
+  Eraser(Rewrite &rewrite, std::span<const TypeChange> changes)
+      : rewrite_(rewrite), module_(rewrite.module()), retyping_(rewrite.retype(changes)),
+        builder_(rewrite.builder()), controls_(module_, builder_),
+        conversions_(module_, builder_, retyping_, controls_) {}
+
+  /// Returns why the instruction can't do without the type, or nothing.
+  std::string_view erase(Instruction instruction) {
+    if (onlyGovernsFloat8(instruction)) {
+      builder_.remove(instruction);
+      return {};
+    }
+    if (!involvesFloat8(instruction))
+      return retyping_.update(instruction);
+
+    std::string_view reason = obstacleIn(instruction);
+    if (reason.empty())
+      reason = rewriteValue(instruction);
+    if (instruction.resultType() && retyping_.holdsChanged(instruction.result()))
+      controls_.move(instruction.result(), 0);
+    return reason;
+  }
+
+private:
+  std::string_view rewriteValue(Instruction instruction) {
+    builder_.moveTo(instruction);
+    if (instruction.is(Op::ArithmeticFenceEXT)) {
+      builder_.emit(Op::CopyObject, retyping_.mapped(instruction.resultType()),
+                    {op::ArithmeticFenceEXT{instruction}.target()}, instruction.result());
+    } else if (instruction.opClass() != OpClass::Conversion || instruction.is(Op::Bitcast)) {
+      return retyping_.update(instruction);
+    } else if (const std::string_view reason = conversions_.lower(instruction); !reason.empty()) {
+      return reason;
+    }
+    builder_.replace(instruction);
+    rewrite_.countUses();
+    return {};
+  }
+
+  [[nodiscard]] bool involvesFloat8(Instruction instruction) const {
+    bool involves = false;
+    forEachUsedId(module_, instruction, [&](unsigned at) {
+      involves |= (module_.traits(instruction[at]) & trait::kFloat8) &&
+                  retyping_.holdsChanged(instruction[at]);
+    });
+    return involves;
+  }
+
+  /// A decoration or an execution mode that means nothing for an integer.
+  [[nodiscard]] bool onlyGovernsFloat8(Instruction instruction) const {
+    if (instruction.is(Op::ExecutionModeId))
+      return op::ExecutionModeId{instruction}.mode() == ExecutionMode::FPFastMathDefault &&
+             retyping_.holdsChanged(instruction[op::ExecutionModeId::kModeAt + 1]);
+    const op::Decorate decorate{instruction};
+    return instruction.is(Op::Decorate) &&
+           decorate.decoration() == Decoration::SaturatedToLargestFloat8NormalConversionEXT &&
+           (retyping_.holdsChanged(decorate.target()) ||
+            module_.definition(decorate.target()).is(Op::DecorationGroup));
+  }
+
+  [[nodiscard]] std::string_view obstacleIn(Instruction instruction) const {
+    switch (instruction.op()) {
+    case Op::TypeVector:
+    case Op::TypeArray:
+    case Op::TypeRuntimeArray:
+    case Op::TypeStruct:
+    case Op::TypeStructContinuedINTEL:
+    case Op::TypePointer:
+    case Op::TypeFunction: return {};
+    case Op::TypeCooperativeMatrixKHR:
+    case Op::TypeCooperativeMatrixNV:
+      return "a device lays out and multiplies a cooperative matrix by its component type";
+    case Op::TypeMatrix: return "SPIR-V has no matrices of integers";
+    case Op::AsmINTEL:
+    case Op::AsmCallINTEL: return "inline assembly would take its operands for integers";
+    case Op::SpecConstantOp: {
+      const auto op = instruction.as<Op>(op::SpecConstantOp::kOpcodeAt);
+      const grammar::Entry *embedded = grammar::find(op);
+      const bool onlyMoves = embedded && (embedded->opClass == OpClass::Composite ||
+                                          op == Op::Select || op == Op::Bitcast);
+      return onlyMoves ? "" : "a specialization constant can't hold the code that converts it";
+    }
+    default: break;
+    }
+    if (instruction.opClass() == OpClass::TypeDeclaration)
+      return "the device would treat this type's elements as integers";
+    return movesOrConverts(instruction) || isBeyondJudgement(module_, instruction)
+               ? ""
+               : "this instruction does more than move or convert it";
+  }
+
+  Rewrite &rewrite_;
+  const ModuleView &module_;
+  Retyping &retyping_;
+  Builder &builder_;
+  FloatControls controls_;
+  Conversions conversions_;
+};
+
+bool asksForFloat8(const Subject & /*subject*/, const Requirement &requirement) {
+  return asksFor(requirement, {Capability::Float8EXT});
+}
+
+void erase(Rewrite &rewrite) {
+  std::vector<TypeChange> changes;
+  for (Instruction global : rewrite.module().globals())
+    if (const FloatFormat *format = formatOf(global))
+      changes.push_back({global.result(), Op::TypeInt, {format->width(), 0}});
+  if (changes.empty())
+    return;
+  Eraser eraser(rewrite, changes);
+  for (Instruction instruction : rewrite.module().instructions())
+    if (const std::string_view reason = eraser.erase(instruction); !reason.empty())
+      rewrite.refuse(instruction, reason);
+}
+
+} // namespace
+} // namespace spirv_legal::float8
+
+namespace spirv_legal {
+
+constinit const Lowering kFloat8Lowering{.name = "float8",
+                                         .subject = "an 8-bit float",
+                                         .exactness = Exactness::WithinSpecification,
+                                         .needs = {Capability::Int8},
+                                         .removes = float8::asksForFloat8,
+                                         .run = float8::erase};
+
+} // namespace spirv_legal
