@@ -4,6 +4,7 @@
 
 // Instructions.
 LOWERING(kIntegerDotProductLowering)
+LOWERING(kBitInstructionLowering)
 
 // Atomics.
 
