@@ -5,6 +5,7 @@
 // Instructions.
 LOWERING(kIntegerDotProductLowering)
 LOWERING(kBitInstructionLowering)
+LOWERING(kTernaryFunctionLowering)
 
 // Atomics.
 
