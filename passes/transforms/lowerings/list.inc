@@ -6,6 +6,7 @@
 LOWERING(kIntegerDotProductLowering)
 LOWERING(kBitInstructionLowering)
 LOWERING(kTernaryFunctionLowering)
+LOWERING(kSubgroupRotateLowering)
 
 // Atomics.
 
