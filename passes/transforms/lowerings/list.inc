@@ -7,6 +7,7 @@ LOWERING(kIntegerDotProductLowering)
 LOWERING(kBitInstructionLowering)
 LOWERING(kTernaryFunctionLowering)
 LOWERING(kSubgroupRotateLowering)
+LOWERING(kFmaLowering)
 
 // Atomics.
 
