@@ -16,17 +16,49 @@ void expect(bool holds, const char *property) {
     throw std::logic_error(property);
 }
 
+constexpr std::size_t kTargetByte = 8;
+
+/// A CPU's OpenCL driver, which lists few extensions and has no half.
+constexpr std::string_view kOpenClDevice = R"({"platforms": [], "devices": [{"online": [{
+  "CL_DEVICE_NAME": "cpu", "CL_DEVICE_VERSION": "OpenCL 3.0", "CL_DEVICE_PROFILE": "FULL_PROFILE",
+  "CL_DEVICE_IL_VERSION": "SPIR-V_1.4", "CL_DEVICE_ADDRESS_BITS": 64,
+  "CL_DEVICE_EXTENSIONS": "cl_khr_fp64 cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_subgroups cl_khr_subgroup_shuffle"
+}]}]})";
+
+/// Devices with no optional features, and one that can only store the small types.
+constexpr std::string_view kVulkanDevices = R"({
+  "profiles": {
+    "bare-1.0": {"api-version": "1.0.0", "capabilities": ["none"]},
+    "bare-1.1": {"api-version": "1.1.0", "capabilities": ["none"]},
+    "storage-1.2": {"api-version": "1.2.0", "capabilities": ["storage"]}},
+  "capabilities": {"none": {}, "storage": {"features": {
+    "VkPhysicalDeviceVulkan11Features": {"storageBuffer16BitAccess": true},
+    "VkPhysicalDeviceVulkan12Features": {"storageBuffer8BitAccess": true}}}}})";
+
+std::vector<Target> makeTargets() {
+  Catalog catalog;
+  catalog.load(kOpenClDevice);
+  catalog.load(kVulkanDevices);
+  return {{},
+          {{extensionListProfile({"+SPV_KHR_bfloat16"})}},
+          {{extensionListProfile({""})}},
+          {{catalog.resolve("xe-hpg-generic")}},
+          {{extensionListProfile({"all,-SPV_KHR_bfloat16"})}},
+          {{environmentProfile("vulkan1.3")}},
+          {{environmentProfile("spv1.0")}},
+          {{environmentProfile("spv1.0"), extensionListProfile({""})}},
+          {{catalog.resolve("cpu")}},
+          {{catalog.resolve("bare-1.0")}},
+          {{catalog.resolve("bare-1.1")}},
+          {{catalog.resolve("storage-1.2")}}};
+}
+
 /// The generator's word in a binary's header picks the target, so that mutation varies it too.
 const Target &targetFor(std::string_view input) {
-  static const std::vector<Target> kTargets{{},
-                                            {{extensionListProfile({"+SPV_KHR_bfloat16"})}},
-                                            {{extensionListProfile({""})}},
-                                            {{Catalog().resolve("xe-hpg-generic")}},
-                                            {{extensionListProfile({"all,-SPV_KHR_bfloat16"})}},
-                                            {{environmentProfile("vulkan1.3")}}};
-  const std::size_t choice =
-      isBinary(input) && input.size() > 8 ? static_cast<unsigned char>(input[8]) : input.size();
-  return kTargets[choice % kTargets.size()];
+  const std::size_t choice = isBinary(input) && input.size() > kTargetByte
+                                 ? static_cast<unsigned char>(input[kTargetByte])
+                                 : input.size();
+  return targets()[choice % targets().size()];
 }
 
 Result run(std::string_view input, const Target &target, std::vector<Pass> passes = {}) {
@@ -95,7 +127,10 @@ void checkTrimOn(std::string_view input, const Target &target) {
 }
 
 void checkLegalizeOn(std::string_view input, const Target &target) {
+  const Result before = run(input, target);
   const Result result = run(input, target, {Pass::Legalize});
+  expect(!before.diagnostics.empty() || result.output == input,
+         "legalize leaves a clean module alone");
   if (result.status != Status::Legal)
     return;
   expect(run(result.output, target).status == Status::Legal, "legalize gives a legal module");
@@ -181,9 +216,16 @@ void checkSelector(std::string_view input) {
     expect(scoreSelectors({&*selector}, context)[0] > 0, "a compatible selector alone scores");
 }
 
+/// What follows a null byte is a neighbouring file, from which a Vulkan profile may inherit.
 void checkTargetFile(std::string_view input) {
+  const std::size_t end = std::min(input.find('\0'), input.size());
+  const auto neighbours = [&] {
+    return end < input.size() ? std::vector{std::string(input.substr(end + 1))}
+                              : std::vector<std::string>();
+  };
   Catalog catalog;
-  const std::optional<Catalog::Loaded> loaded = unlessRefused([&] { return catalog.load(input); });
+  const std::optional<Catalog::Loaded> loaded =
+      unlessRefused([&] { return catalog.load(input.substr(0, end), neighbours); });
   if (!loaded)
     return;
   for (const std::string &name : loaded->outermost) {
@@ -210,6 +252,16 @@ const std::map<std::string, Property, std::less<>> &properties() {
       {"selector", checkSelector},
       {"target-file", checkTargetFile}};
   return kProperties;
+}
+
+const std::vector<Target> &targets() {
+  static const std::vector<Target> kTargets = makeTargets();
+  return kTargets;
+}
+
+std::string aimedAt(std::size_t target, std::string binary) {
+  binary.at(kTargetByte) = static_cast<char>(target);
+  return binary;
 }
 
 bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }

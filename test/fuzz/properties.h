@@ -1,6 +1,8 @@
 // What must hold for any input at all. The fuzzers and the seeded tests both check these.
 #pragma once
 
+#include "spirv-legal/target.h"
+
 #include <map>
 #include <string>
 #include <string_view>
@@ -12,6 +14,11 @@ using Property = void (*)(std::string_view input);
 
 /// By name: binary, text, fix, trim, legalize, prune, target-id, selector and target-file.
 const std::map<std::string, Property, std::less<>> &properties();
+
+/// The targets on which the properties of modules are checked. make_seeds.py has their number.
+const std::vector<Target> &targets();
+/// The binary, marked so that the properties are checked on the target with this index.
+std::string aimedAt(std::size_t target, std::string binary);
 
 /// Whether it starts like a binary in host byte order.
 bool isBinary(std::string_view input);

@@ -7,6 +7,7 @@
 #include "unit/random_module.h"
 
 #include <filesystem>
+#include <nlohmann/json.hpp>
 
 namespace spirv_legal::testing {
 namespace {
@@ -42,6 +43,20 @@ std::size_t expectValidOrRefused(const std::string &binary, const std::vector<Pa
     ++changed;
   }
   return changed;
+}
+
+/// Checks the fuzzer's property, and that a valid module stays valid. Returns whether a lowering
+/// was applied.
+bool expectSoundLowering(const std::string &module, std::size_t target) {
+  const std::string binary = aimedAt(target, module);
+  EXPECT_NO_THROW(properties().at("legalize")(binary));
+  const Result result = process(binary, {.target = targets()[target], .passes = {Pass::Legalize}});
+  if (result.status != Status::Legal || result.lowerings.empty())
+    return false;
+  if (complaintAbout(binary).empty()) {
+    EXPECT_EQ(complaintAbout(result.output), "");
+  }
+  return true;
 }
 
 // NOLINTBEGIN(bugprone-random-generator-seed): a failure must repeat.
@@ -108,6 +123,62 @@ TEST(Properties, AValidMutantStaysValidOrIsRefused) {
     }
   }
   EXPECT_GT(changed, 500U);
+}
+
+/// The parameter names a module in test/fuzz/seeds, which holds uses of one kind of lowering.
+class LoweringSeed : public ::testing::TestWithParam<std::string> {};
+
+TEST_P(LoweringSeed, AndItsMutantsStayValidOrAreRefused) {
+  const std::string seed =
+      assemble(readFile(concat(SOURCE_DIR "/test/fuzz/seeds/", GetParam(), ".spvasm")));
+  ASSERT_EQ(complaintAbout(seed), "");
+  std::vector<std::size_t> lowering;
+  for (std::size_t target = 0; target < targets().size(); ++target) {
+    SCOPED_TRACE(concat("target ", target));
+    if (expectSoundLowering(seed, target))
+      lowering.push_back(target);
+  }
+  ASSERT_FALSE(HasFailure());
+  ASSERT_FALSE(lowering.empty()) << "no target makes a lowering apply";
+
+  std::mt19937 random(7);
+  std::size_t lowered = 0;
+  for (std::size_t round = 0; round < 300; ++round) {
+    const std::size_t target = lowering[round % lowering.size()];
+    SCOPED_TRACE(concat("round ", round, ", target ", target));
+    const std::string mutant = mutateModule(seed, random);
+    lowered += expectSoundLowering(mutant, target) ? 1 : 0;
+    if (HasFailure()) {
+      const fs::path file = fs::path(::testing::TempDir()) / (GetParam() + "-mutant.spv");
+      std::ofstream(file, std::ios::binary) << aimedAt(target, mutant);
+      FAIL() << "the mutant is in " << file;
+    }
+  }
+  EXPECT_GT(lowered, 20U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Properties, LoweringSeed,
+                         ::testing::Values("conversions", "float8", "dot_products"),
+                         [](const auto &info) { return info.param; });
+
+TEST(Properties, AVulkanProfileWithAValueReplacedLoadsOrIsRefused) {
+  using nlohmann::json;
+  const json child = json::parse(readFile(SOURCE_DIR "/test/fuzz/seeds/profile.json"));
+  const std::string parent = readFile(SOURCE_DIR "/test/fuzz/seeds/parent_profile.json");
+  ASSERT_NO_THROW(Catalog().load(child.dump(), [&] { return std::vector{parent}; }));
+
+  std::set<json::json_pointer> places;
+  const json leaves = child.flatten();
+  for (const auto &leaf : leaves.items())
+    for (json::json_pointer place(leaf.key()); !place.empty(); place.pop_back())
+      places.insert(place);
+  for (const json::json_pointer &place : places)
+    for (const json &value : json::parse(R"([null, -1, 1e30, "child", [[]], {"a": 0}])")) {
+      json mutant = child;
+      mutant[place] = value;
+      EXPECT_NO_THROW(properties().at("target-file")(mutant.dump() + '\0' + parent))
+          << place.to_string() << " = " << value;
+    }
 }
 
 TEST(Properties, EachEntryPointOfAValidMutantIsValidAlone) {
