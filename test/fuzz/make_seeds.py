@@ -1,13 +1,18 @@
 """Fills a folder for each fuzzer with inputs made from the tests' own cases."""
 
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "test/lit/Inputs"))
+from check_feature_cases import instances  # noqa: E402
 from snippets import expand, read_cases  # noqa: E402
 
+TARGET_COUNT = 12  # The size of targets() in properties.cpp.
+STAGES = ["comp", "vert", "frag"]
 TARGET_IDS = [
     "amdgcn-amd-amdhsa-unknown-gfx90a:xnack+:sramecc-",
     "amdgpu9.4-amd-amdpal--",
@@ -41,20 +46,63 @@ def write(name, seeds):
         (folder / str(index)).write_bytes(seed.encode() if isinstance(seed, str) else seed)
 
 
+def output_of(*command, text):
+    """Empty if the command fails, since some tests hold bad input."""
+    done = subprocess.run(command, input=text.encode(), capture_output=True, check=False)
+    return b"" if done.returncode else done.stdout
+
+
 def assemble(text):
-    command = ["spirv-as", "-", "-o", "-"]
-    return subprocess.run(command, input=text.encode(), capture_output=True, check=False).stdout
+    version = re.search(r"; Version: (1\.\d)", text)
+    environment = f"spv{version[1] if version else 1.6}"
+    return output_of("spirv-as", "--target-env", environment, "-", "-o", "-", text=text)
 
 
-tests = sorted((ROOT / "test").rglob("*.test"))
-texts = [expand(case) for test in tests for case in read_cases(test)]
-texts += [path.read_text() for path in sorted(ROOT.glob("test/**/*.spvasm"))]
-binaries = [binary for binary in map(assemble, texts) if binary]
+def compile_shader(stage, text):
+    with tempfile.NamedTemporaryFile() as module:
+        glslang = ["glslang", "--target-env", "vulkan1.2", "--stdin", "-S", stage]
+        output_of(*glslang, "-o", module.name, text=text)
+        return Path(module.name).read_bytes()
+
+
+def compile_ir(text):
+    llc = ["llc", "-mtriple=spirv64", "--spirv-ext=all", "-filetype=obj"]
+    return output_of(*llc, text=text)
+
+
+def filled(case):
+    """Only a case with FOR lines is a template; in another, $1 is inline assembly."""
+    return instances(case) if any(line.startswith("FOR ") for line in case.lines) else [case]
+
+
+def sources(suffix):
+    """The tests' files of one kind, and the parts of that kind which split-file cuts out."""
+    for path in sorted((ROOT / "test").rglob("*.*")):
+        if path.suffix in (f".{suffix}", ".test", ".ll", ".spvasm"):
+            head, *parts = re.split(r"(?m)^(?:#|;|//)--- (\S+)\n", path.read_text())
+            for name, text in zip([path.name, *parts[0::2]], [head, *parts[1::2]], strict=True):
+                if name.endswith(f".{suffix}"):
+                    yield text
+
+
+snippet = re.compile(r"(?m)^CASE \S+: (kernel|shader) .*=> ")
+tests = [test for test in sorted(ROOT.glob("test/**/*.test")) if snippet.search(test.read_text())]
+texts = [expand(one) for test in tests for case in read_cases(test) for one in filled(case)]
+texts += sources("spvasm")
+modules = [*map(assemble, texts), *map(compile_ir, sources("ll"))]
+modules += [compile_shader(stage, text) for stage in STAGES for text in sources(stage)]
+binaries = [module for module in modules if module]
 llc = ["llc", "--spirv-ext=+SPV_KHR_bfloat16", ROOT / "examples/plugin/fabs.ll", "-o", "-"]
 write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
+# Byte 8 picks the target.
+aimed = [seed[:8] + bytes([i]) + seed[9:] for seed in binaries for i in range(TARGET_COUNT)]
 for name in ["binary", "fix", "trim", "legalize", "prune"]:
-    # Byte 8 picks the target.
-    write(name, [seed[:8] + bytes([target]) + seed[9:] for seed in binaries for target in range(6)])
+    write(name, aimed)
 write("target-id", TARGET_IDS)
 write("selector", SELECTORS)
-write("target-file", [(ROOT / "test/unit/Inputs/format-1.json").read_text(), *DEVICE_DUMPS])
+# A null byte parts a Vulkan profile from its neighbour.
+family = "\0".join(
+    (ROOT / "test/fuzz/seeds" / name).read_text()
+    for name in ["profile.json", "parent_profile.json"]
+)
+write("target-file", [*sources("json"), *DEVICE_DUMPS, family])
