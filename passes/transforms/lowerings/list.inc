@@ -1,6 +1,9 @@
 // Every lowering, one a line, in the order of application.
 
 // Hints go first, so that no other lowering has to carry them along.
+LOWERING(kHintLowering)
+LOWERING(kDebugPrintfLowering)
+LOWERING(kNonSemanticLowering)
 
 // Instructions.
 LOWERING(kIntegerDotProductLowering)
@@ -21,5 +24,8 @@ LOWERING(kBFloat16TypeLowering)
 LOWERING(kBFloat16ArithmeticLowering)
 
 // Small types that the target can only store.
+
+// Fast-math flags stay until here, since they let the others write faster code.
+LOWERING(kFastMathLowering)
 
 // The version comes last, since the others may write what it has to lower.
