@@ -1,4 +1,5 @@
 // Turns E4M3 and E5M2 into 8-bit integers with the same bits, so that no layout changes.
+#include "module/decorations.h"
 #include "module/operands.h"
 #include "module/types.h"
 #include "rules/allow_list.h"
@@ -10,8 +11,8 @@ namespace {
 
 class Eraser {
 public:
-  Eraser(Rewrite &rewrite, std::span<const TypeChange> changes)
-      : rewrite_(rewrite), module_(rewrite.module()), retyping_(rewrite.retype(changes)),
+  Eraser(Rewrite &rewrite, Retyping &retyping)
+      : rewrite_(rewrite), module_(rewrite.module()), retyping_(retyping),
         builder_(rewrite.builder()), controls_(module_, builder_),
         conversions_(module_, builder_, retyping_, controls_) {}
 
@@ -108,6 +109,27 @@ private:
   Conversions conversions_;
 };
 
+/// Another module's function is retyped when that module is, but not one that the driver defines.
+void refuseBuiltinImports(Rewrite &rewrite, const Retyping &retyping) {
+  const ModuleView &module = rewrite.module();
+  constexpr unsigned kNameAt = op::Decorate::kDecorationAt + 1;
+  for (const Decorated &linked : findDecorated(module, Decoration::LinkageAttributes)) {
+    const Instruction linkage = linked.decoration;
+    const Instruction function = module.definition(linked.target);
+    if (!function.is(Op::Function) ||
+        linkage.as<LinkageType>(linkage.afterString(kNameAt)) != LinkageType::Import)
+      continue;
+    const std::string_view name = linkage.string(kNameAt);
+    const bool isBuiltin = name.starts_with("llvm.") ||
+                           name.find("__spirv_") != std::string_view::npos ||
+                           name.find("__builtin_") != std::string_view::npos;
+    const Instruction signature = module.definition(op::Function{function}.functionType());
+    if (isBuiltin && std::ranges::any_of(signature.wordsFrom(op::TypeFunction::kResultAt + 1),
+                                         [&](Id type) { return retyping.holdsChanged(type); }))
+      rewrite.refuse(function, "the driver defines this function for floats, not for integers");
+  }
+}
+
 bool asksForFloat8(const Subject & /*subject*/, const Requirement &requirement) {
   return asksFor(requirement, {Capability::Float8EXT});
 }
@@ -119,7 +141,9 @@ void erase(Rewrite &rewrite) {
       changes.push_back({global.result(), Op::TypeInt, {format->width(), 0}});
   if (changes.empty())
     return;
-  Eraser eraser(rewrite, changes);
+  Retyping &retyping = rewrite.retype(changes);
+  refuseBuiltinImports(rewrite, retyping);
+  Eraser eraser(rewrite, retyping);
   for (Instruction instruction : rewrite.module().instructions())
     if (const std::string_view reason = eraser.erase(instruction); !reason.empty())
       rewrite.refuse(instruction, reason);
