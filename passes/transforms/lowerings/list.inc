@@ -13,6 +13,8 @@ LOWERING(kSubgroupRotateLowering)
 LOWERING(kFmaLowering)
 
 // Atomics.
+LOWERING(kFloatAtomicsLowering)
+LOWERING(kDoubleAtomicsLowering)
 
 // Conversions, and floats that can only be converted.
 LOWERING(kBFloat16ConversionLowering)
