@@ -26,6 +26,8 @@ LOWERING(kBFloat16TypeLowering)
 LOWERING(kBFloat16ArithmeticLowering)
 
 // Small types that the target can only store.
+LOWERING(kOddWidthLowering)
+LOWERING(kSmallArithmeticLowering)
 
 // Fast-math flags stay until here, since they let the others write faster code.
 LOWERING(kFastMathLowering)
