@@ -41,6 +41,15 @@ bool isBitInstruction(const llvm::Function &function) {
           name.contains("__spirv_BitReverse"));
 }
 
+bool isIntegerDotProduct(const llvm::Function &function) {
+  const llvm::StringRef name = function.getName();
+  return function.isDeclaration() && !function.use_empty() &&
+         function.getReturnType()->isIntegerTy() &&
+         (name.starts_with("_Z3dot") || name.contains("dot_acc_sat") ||
+          name.contains("dot_4x8packed") || name.contains("__spirv_SDot") ||
+          name.contains("__spirv_UDot") || name.contains("__spirv_SUDot"));
+}
+
 } // namespace
 
 std::vector<std::string_view> extensionsToAvertAbort(const llvm::Module &module) {
@@ -50,6 +59,10 @@ std::vector<std::string_view> extensionsToAvertAbort(const llvm::Module &module)
   if (module.getTargetTriple().getOS() != llvm::Triple::Vulkan &&
       llvm::any_of(module, isBitInstruction))
     extensions.emplace_back("SPV_KHR_bit_instructions");
+  // Without this one, the backend writes an OpDot of integers, which is invalid.
+  if (module.getTargetTriple().getOS() != llvm::Triple::Vulkan &&
+      llvm::any_of(module, isIntegerDotProduct))
+    extensions.emplace_back("SPV_KHR_integer_dot_product");
   return extensions;
 }
 

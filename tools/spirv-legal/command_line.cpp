@@ -30,8 +30,7 @@ void declarePasses(CLI::App &app, Command &command) {
            name, [&command, which] { command.options.passes.push_back(which); }, help)
         ->trigger_on_parse();
   };
-  pass("--legalize", Pass::Legalize,
-       "Rewrite the bfloat16 uses that the target can't take, then fix");
+  pass("--legalize", Pass::Legalize, "Rewrite the uses that the target can't take, then fix");
   pass("--drop-unsupported", Pass::DropUnsupported,
        "Remove each entry point and export that has an error on the target");
   pass("--fix", Pass::Fix, "Add the missing declarations that the target allows");

@@ -1,7 +1,6 @@
 ; The plugin rewrites the reversals and dot products that LLVM writes.
-; LLVM takes these built-ins for float ones unless it may use the extension, so only the check forbids it.
-; RUN: %{llc} -mtriple=spirv64-unknown-unknown -filetype=obj --spirv-legal-legalize %s -o %t \
-; RUN:   --spirv-ext=+SPV_KHR_integer_dot_product --spirv-legal-ext=-SPV_KHR_integer_dot_product
+; LLVM takes these built-ins for float ones unless it may use the extension, so the plugin lets it.
+; RUN: %{llc} -mtriple=spirv64-unknown-unknown -filetype=obj --spirv-legal-legalize %s -o %t
 ; RUN: spirv-val %t
 ; RUN: spirv-dis %t | FileCheck %s --implicit-check-not=OpExtension --implicit-check-not=OpBitReverse --implicit-check-not=Dot
 ; CHECK-DAG: OpShiftRightLogical
