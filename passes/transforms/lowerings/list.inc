@@ -24,6 +24,7 @@ LOWERING(kFloat8Lowering)
 // Types come late, so that the instructions that they can't rewrite are gone by then.
 LOWERING(kBFloat16TypeLowering)
 LOWERING(kBFloat16ArithmeticLowering)
+LOWERING(kKernelHalfLowering)
 
 // Small types that the target can only store.
 LOWERING(kOddWidthLowering)

@@ -1,13 +1,14 @@
-#include "transforms/lowerings/bfloat16/numerics.h"
+#include "transforms/lowerings/float16/numerics.h"
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 namespace {
 
 constexpr Word kSign = Lanes::kSign;
 constexpr Word kLowHalf = 0xFFFF;
 constexpr Word kHalfway = 0x8000;
+constexpr Word kBelowHalfsHalfway = 0xFFF;
 constexpr Word kOne = 0x3F800000;
-constexpr Word kLargestBelowOne = 0x3F7F0000;
+constexpr Word kFractionBits = 23;
 constexpr Word kTwoToMinus60 = 0x21800000;
 constexpr Word kTwoTo64 = 0x5F800000;
 
@@ -40,20 +41,24 @@ Value Numerics::convertExactly(Value value, Id type, unsigned lanes, Id result) 
 
 Value Numerics::widen(Value stored, unsigned lanes, Id result) {
   const Id wideType = builder_.floatType(lanes);
-  if (storage_ == Storage::BFloat16)
+  if (usesFConvert_)
     return convertExactly(stored, wideType, lanes, result);
   if (storage_ == Storage::IntegerWithIntelConversions)
     return builder_.emit(Op::ConvertBF16ToFINTEL, wideType, {stored.id}, result);
   auto body = [&](std::span<const Value> parameters) {
     Lanes math(builder_, lanes);
-    return widenBits(math, kBFloat16Format, math.resize(parameters[0], 32));
+    const Value bits =
+        storage_ == Storage::Native
+            ? builder_.emit(Op::Bitcast, builder_.uintType(16, lanes), {parameters[0].id})
+            : parameters[0];
+    return widenBits(math, type_.format, math.resize(bits, 32));
   };
   return builder_.call("widen", wideType, {stored}, std::ref(body), result);
 }
 
 Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding rounding, Id result) {
   const bool isExact = rounding == Rounding::AlreadyExact;
-  if (storage_ == Storage::BFloat16 && isExact)
+  if (usesFConvert_ && isExact)
     return convertExactly(wide, storedType, lanes, result);
   if (storage_ == Storage::IntegerWithIntelConversions &&
       (isExact || rounding == Rounding::NearestEven))
@@ -61,20 +66,38 @@ Value Numerics::narrow(Value wide, Id storedType, unsigned lanes, Rounding round
 
   auto body = [&](std::span<const Value> parameters) {
     Lanes math(builder_, lanes);
-    const Value rounded = roundToBits(math, kBFloat16Format, parameters[0], rounding);
-    if (storage_ != Storage::BFloat16)
+    const Value rounded = roundToBits(math, type_.format, parameters[0], rounding);
+    if (storage_ != Storage::Native)
       return math.resize(rounded, 16);
+    if (!usesFConvert_)
+      return builder_.emit(Op::Bitcast, storedType, {math.resize(rounded, 16).id});
     // With the low half clear the conversion is exact, whichever way the device rounds it.
-    const Value exact = widenBits(math, kBFloat16Format, rounded);
+    const Value exact = widenBits(math, type_.format, rounded);
     return convertExactly(exact, storedType, lanes, 0);
   };
   constexpr std::string_view kNames[] = {"nearest", "toward zero", "up", "down", "exact"};
   return builder_.call(kNames[toWord(rounding)], storedType, {wide}, std::ref(body), result);
 }
 
+Value Numerics::roundToOdd(Value real64, unsigned lanes) {
+  auto body = [&](std::span<const Value> parameters) {
+    Lanes math(builder_, lanes);
+    const Value exact = parameters[0];
+    const Value near = builder_.emit(Op::FConvert, builder_.floatType(lanes), {exact.id});
+    const Value back = builder_.emit(Op::FConvert, exact.type, {near.id});
+    const Value bits = math.bitsOf(near);
+    const Value isAbove = math.test(Op::FOrdGreaterThan, back, exact);
+    const Value grew = math.apply(Op::LogicalNotEqual, isAbove, math.isNegative(bits));
+    const Value truncated = math.apply(Op::ISub, bits, math.select(grew, 1, 0));
+    const Value odd = math.apply(Op::BitwiseOr, truncated, 1);
+    return math.realOf(math.select(math.test(Op::FOrdNotEqual, back, exact), odd, bits));
+  };
+  return builder_.call("odd", builder_.floatType(lanes), {real64}, body);
+}
+
 Value Numerics::capFraction(Value wide, unsigned lanes) {
   Lanes math(builder_, lanes);
-  const Value cap = math.real(kLargestBelowOne);
+  const Value cap = math.real(kOne - (1U << (kFractionBits - type_.format.fractionBits)));
   // Not fmin, which would drop a NaN.
   return math.select(math.test(Op::FOrdGreaterThan, wide, cap), cap, wide);
 }
@@ -98,15 +121,17 @@ Value Numerics::nextAfter(Value from, Value toward, unsigned lanes) {
     next = math.select(math.test(Op::IEqual, sizeOfX, 0), fromZero, next);
     next = math.select(math.test(Op::IEqual, x, y), y, next);
     for (Value input : {y, x}) {
-      const Value isNan = math.isNan(input);
-      next = math.select(isNan, math.apply(Op::BitwiseOr, input, Lanes::kQuietBit), next);
+      const Value isNan =
+          math.test(Op::UGreaterThan, math.magnitude(input), type_.format.topExponent() << 16);
+      next =
+          math.select(isNan, math.apply(Op::BitwiseOr, input, type_.format.quietNan() << 16), next);
     }
     return math.resize(math.apply(Op::ShiftRightLogical, next, 16), 16);
   };
   return builder_.call("nextafter", from.type, {from, toward}, body);
 }
 
-// Narrowing a rounded sum goes wrong only when it landed exactly halfway between two bfloat16
+// Narrowing a rounded sum goes wrong only when it landed exactly halfway between two narrow
 // values. Then the sign of its error, which is computed exactly, says which way to nudge it.
 Value Numerics::undoDoubleRounding(std::string_view name, Value a, Value b, Value c, Value sum,
                                    unsigned lanes, const Fma &fma) {
@@ -142,8 +167,16 @@ Value Numerics::undoDoubleRounding(std::string_view name, Value a, Value b, Valu
     const Value productIsLarger = isSmaller(addend, precisely(Op::FMul, smaller, larger));
     const Value error = math.bitsOf(math.select(productIsLarger, fromProduct, fromAddend));
 
-    const Value isHalfway =
-        math.test(Op::IEqual, math.apply(Op::BitwiseAnd, bits, kLowHalf), kHalfway);
+    auto lowBitsAre = [&](Word mask, Word wanted) {
+      return math.test(Op::IEqual, math.apply(Op::BitwiseAnd, bits, mask), wanted);
+    };
+    // Among half's subnormals the halfway bit moves up. Nudging a value that isn't halfway is
+    // harmless, so any finite one with nothing below the lowest such bit will do.
+    Value isHalfway =
+        type_.isHalf() ? lowBitsAre(kBelowHalfsHalfway, 0) : lowBitsAre(kLowHalf, kHalfway);
+    if (type_.isHalf())
+      isHalfway = math.apply(Op::LogicalAnd, isHalfway,
+                             math.test(Op::ULessThan, math.magnitude(bits), Lanes::kInfinity));
     const Value isInexact = math.test(Op::INotEqual, math.magnitude(error), 0);
     const Value nudge =
         math.select(math.isNegative(math.apply(Op::BitwiseXor, bits, error)), ~0U, 1);
@@ -153,4 +186,4 @@ Value Numerics::undoDoubleRounding(std::string_view name, Value a, Value b, Valu
   return builder_.call(name, sum.type, {a, b, c, sum}, body);
 }
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

@@ -1,12 +1,12 @@
 // Which recipe each instruction gets. recipes.cpp carries them out.
-#include "transforms/lowerings/bfloat16/recipes.h"
+#include "transforms/lowerings/float16/recipes.h"
 
 #include "module/operands.h"
 #include "module/types.h"
 #include "rules/bfloat16.h"
-#include "transforms/lowerings/bfloat16/integer_opcodes.h"
+#include "transforms/lowerings/float16/integer_opcodes.h"
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 namespace {
 
 constexpr Word kSignBit = 0x8000;
@@ -17,7 +17,7 @@ constexpr Word kSignBit = 0x8000;
 bool Recipes::hasPlainShape(Id typeId) const {
   auto isScalarOrVector = [&](Id id) {
     const Instruction type = module_.definition(id);
-    return !holdsBFloat16(id) || type.is(Op::TypeFloat) ||
+    return !holdsNarrow(id) || type.is(Op::TypeFloat) ||
            (type.is(Op::TypeVector) && lanesOf(type) >= 2 && lanesOf(type) <= 1024 &&
             scalarOf(module_, type).is(Op::TypeFloat));
   };
@@ -31,6 +31,16 @@ bool Recipes::hasPlainShape(Id typeId) const {
 }
 
 std::string_view Recipes::lower(Instruction instruction) {
+  pendingTwin_ = chains_.twinOf(instruction.result());
+  const std::string_view reason = choose(instruction);
+  // A recipe that works on the bits has no unrounded result.
+  if (pendingTwin_ && reason.empty())
+    numerics_.widen(stored(instruction.result()),
+                    lanesOf(module_.definition(instruction.resultType())), pendingTwin_);
+  return reason;
+}
+
+std::string_view Recipes::choose(Instruction instruction) {
   if (instruction.opClass() == OpClass::Atomic)
     return "an atomic on a wider value would touch its neighbours in memory";
   bool isPlain = true;
@@ -52,7 +62,7 @@ std::string_view Recipes::lower(Instruction instruction) {
   if (takesOnlyIntegers(module_, instruction)) {
     const std::vector<Word> meant = floatFormOf(module_, instruction);
     return meant.empty() ? "it is an integer instruction with no floating-point counterpart"
-                         : lower(Instruction(meant.data()));
+                         : choose(Instruction(meant.data()));
   }
 
   if (instruction.isExtInst())
@@ -65,6 +75,7 @@ std::string_view Recipes::lower(Instruction instruction) {
     }
   switch (instruction.op()) {
   case Op::FNegate: return changeSign(instruction, Op::BitwiseXor, kSignBit);
+  case Op::IsNormal: return type_.isHalf() ? testNormal(instruction) : computeWide(instruction);
   case Op::FmaKHR: return computeWide(instruction, Extra::FusedMultiplyAdd);
   case Op::FDot2MixAcc32VALVE:
   case Op::FDot2MixAcc16VALVE:
@@ -78,15 +89,30 @@ std::string_view Recipes::lower(Instruction instruction) {
   case OpClass::Conversion: return lowerConversion(instruction);
   case OpClass::Group:
   case OpClass::NonUniform: return lowerGroupOperation(instruction);
-  case OpClass::Image: return "an image's texel type is fixed by its declaration";
+  case OpClass::Image: return lowerImageAccess(instruction);
   default: return "this instruction has no 32-bit form";
   }
+}
+
+// A kernel's image has no texel type: read_imageh and read_imagef take the same ones.
+std::string_view Recipes::lowerImageAccess(Instruction access) {
+  if (!type_.isHalf())
+    return "an image's texel type is fixed by its declaration";
+  if (!access.is(Op::ImageWrite))
+    return computeWide(access);
+  const Id texel = op::ImageWrite{access}.texel();
+  if (!holdsNarrow(texel))
+    return "this instruction has no 32-bit form";
+  words_.assign(access.words().begin(), access.words().end());
+  words_[op::ImageWrite::kTexelAt] = widen(texel, typeIdOf(texel)).id;
+  builder_.emitWithoutResult(access.op(), std::span(words_).subspan(1));
+  return {};
 }
 
 std::string_view Recipes::lowerOpenCL(Instruction call) {
   const auto which = call.as<OpenCLStd>(op::ExtInst::kInstructionAt);
   const bool pointsToIt = std::ranges::any_of(
-      call.wordsFrom(5), [&](Id id) { return holdsBFloat16(pointeeOf(module_.typeOf(id))); });
+      call.wordsFrom(5), [&](Id id) { return holdsNarrow(pointeeOf(module_.typeOf(id))); });
   switch (which) {
   case OpenCLStd::Fabs: return changeSign(call, Op::BitwiseAnd, kSignBit - 1);
   case OpenCLStd::Copysign: return copySign(call);
@@ -103,13 +129,15 @@ std::string_view Recipes::lowerOpenCL(Instruction call) {
   case OpenCLStd::Prefetch: return computeOnBits(call);
   case OpenCLStd::Printf:
     if (std::ranges::any_of(call.wordsFrom(6), [&](Id id) {
-          return holdsBFloat16(id) && !module_.typeOf(id).is(Op::TypeFloat);
+          return holdsNarrow(id) && !module_.typeOf(id).is(Op::TypeFloat);
         }))
       return "printf's format states the width of a vector's elements";
     return computeWide(call);
   default:
-    if (pointsToIt && OpenCLStd::VloadHalf <= which && which <= OpenCLStd::VstoreaHalfnR)
-      return "it is defined on IEEE half, so what it should do with bfloat16 is unknown";
+    if (pointsToIt && isHalfLoadOrStore(module_, call))
+      return type_.isHalf()
+                 ? "the value that it loads or stores must be a float or a double"
+                 : "it is defined on IEEE half, so what it should do with bfloat16 is unknown";
     return computeWide(call);
   }
 }
@@ -122,7 +150,7 @@ std::string_view Recipes::lowerGlsl(Instruction call) {
   case GLSLStd450::InterpolateAtCentroid:
   case GLSLStd450::InterpolateAtSample:
   case GLSLStd450::InterpolateAtOffset:
-    return holdsBFloat16(call.resultType())
+    return holdsNarrow(call.resultType())
                ? "the input that it interpolates would have to change its type"
                : computeWide(call);
   default: return computeWide(call);
@@ -146,8 +174,8 @@ std::string_view Recipes::lowerGroupOperation(Instruction operation) {
 }
 
 std::string_view Recipes::lowerConversion(Instruction conversion) {
-  const bool fromIt = holdsBFloat16(op::FConvert{conversion}.floatValue());
-  const bool toIt = holdsBFloat16(conversion.resultType());
+  const bool fromIt = holdsNarrow(op::FConvert{conversion}.floatValue());
+  const bool toIt = holdsNarrow(conversion.resultType());
   switch (conversion.op()) {
   case Op::FConvert: break;
   case Op::ConvertFToU:
@@ -156,29 +184,31 @@ std::string_view Recipes::lowerConversion(Instruction conversion) {
   case Op::ConvertUToF:
   case Op::QuantizeToF16: return computeWide(conversion);
   case Op::ConvertFToBF16INTEL:
-  case Op::ConvertBF16ToFINTEL: return "it is defined on 16-bit integers, not on bfloat16";
+  case Op::ConvertBF16ToFINTEL: return "it is defined on 16-bit integers, not on 16-bit floats";
   default: return toIt ? "its rounding can't be done in two steps" : computeWide(conversion);
   }
 
-  // SPV_KHR_bfloat16 has every other conversion pass through a 32-bit float.
+  // SPV_KHR_bfloat16 has every other conversion pass through a 32-bit float. Half rounds once.
   const Instruction other = toIt ? module_.typeOf(op::FConvert{conversion}.floatValue())
                                  : module_.definition(conversion.resultType());
-  if (fromIt == toIt || op::TypeFloat{scalarOf(module_, other)}.width() != 32)
+  const Word otherWidth = op::TypeFloat{scalarOf(module_, other)}.width();
+  const bool isDoubleToHalf = type_.isHalf() && toIt && otherWidth == 64;
+  if (fromIt == toIt || (otherWidth != 32 && !isDoubleToHalf))
     return fromIt && toIt ? "it converts a type to itself" : computeWide(conversion);
   const std::optional<Rounding> rounding = controls_.roundingOf(conversion.result());
   if (!rounding)
     return "its rounding mode comes from a decoration group";
   if (toIt && !isKernel() && controls_.hasRounding(op::FConvert{conversion}.floatValue()))
     return "a shader can't pass a value that has a rounding mode to the code that rounds it again";
+  const Value source = stored(op::FConvert{conversion}.floatValue());
   if (toIt)
-    narrow(stored(op::FConvert{conversion}.floatValue()), conversion.resultType(), *rounding,
-           conversion.result());
+    narrow(isDoubleToHalf ? numerics_.roundToOdd(source, lanesOf(other)) : source,
+           conversion.resultType(), *rounding, conversion.result());
   else
-    numerics_.widen(stored(op::FConvert{conversion}.floatValue()),
-                    lanesOf(module_.typeOf(op::FConvert{conversion}.floatValue())),
+    numerics_.widen(source, lanesOf(module_.typeOf(op::FConvert{conversion}.floatValue())),
                     conversion.result());
   controls_.move(conversion.result(), 0);
   return {};
 }
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

@@ -3,7 +3,7 @@
 
 #include "module/module.h"
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 
 bool isReductionOrScan(Op op);
 
@@ -13,4 +13,4 @@ bool takesOnlyIntegers(const ModuleView &module, Instruction instruction);
 /// The instruction that llc picks for the same builtin on float. Empty if there is none.
 std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction);
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

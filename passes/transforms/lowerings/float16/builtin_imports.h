@@ -6,7 +6,7 @@
 
 #include <unordered_set>
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 
 struct BuiltinImport {
   /// As it is linked.
@@ -18,8 +18,8 @@ struct BuiltinImport {
 class BuiltinImports {
 public:
   BuiltinImports() = default;
-  /// Finds those that take or return bfloat16 by value.
-  explicit BuiltinImports(const ModuleView &module);
+  /// Finds those that take or return the narrow type by value.
+  BuiltinImports(const ModuleView &module, Traits narrow);
 
   /// Whether the instruction is part of the declaration of one, or names or decorates such a part.
   [[nodiscard]] bool declares(Instruction instruction) const;
@@ -37,4 +37,4 @@ private:
   Id openCLStd_ = 0;
 };
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

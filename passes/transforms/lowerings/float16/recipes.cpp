@@ -1,11 +1,11 @@
-// The two ways to do without bfloat16 arithmetic: compute in 32-bit floats, or on the bits.
-#include "transforms/lowerings/bfloat16/recipes.h"
+// The two ways to do without 16-bit float arithmetic: compute in 32-bit floats, or on the bits.
+#include "transforms/lowerings/float16/recipes.h"
 
 #include "module/operands.h"
 #include "module/types.h"
 #include "rules/bfloat16.h"
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 namespace {
 
 /// The word of an instruction's first operand after its result, and its set and number if any.
@@ -34,7 +34,7 @@ void Recipes::forEachIdOperand(Instruction instruction, const Visit &visit) {
 }
 
 Id Recipes::wideType(Id typeId) {
-  if (!holdsBFloat16(typeId))
+  if (!holdsNarrow(typeId))
     return erasure_.mapped(typeId);
   const Instruction type = module_.definition(typeId);
   if (type.is(Op::TypeMatrix))
@@ -54,7 +54,7 @@ Value Recipes::widen(Id value, Id typeId) {
   for (Word index = 0; index < parts.size(); ++index) {
     const Id part =
         builder_.emit(Op::CompositeExtract, erasure_.mapped(parts[index]), {value, index}).id;
-    parts[index] = holdsBFloat16(parts[index]) ? widen(part, parts[index]).id : part;
+    parts[index] = holdsNarrow(parts[index]) ? widen(part, parts[index]).id : part;
   }
   return builder_.emit(Op::CompositeConstruct, wideType(typeId), parts);
 }
@@ -67,8 +67,7 @@ Value Recipes::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
   for (Word index = 0; index < parts.size(); ++index) {
     const Value part =
         builder_.emit(Op::CompositeExtract, wideType(parts[index]), {wide.id, index});
-    parts[index] =
-        holdsBFloat16(parts[index]) ? narrow(part, parts[index], rounding, 0).id : part.id;
+    parts[index] = holdsNarrow(parts[index]) ? narrow(part, parts[index], rounding, 0).id : part.id;
   }
   return builder_.emit(Op::CompositeConstruct, erasure_.mapped(typeId), parts, result);
 }
@@ -76,8 +75,10 @@ Value Recipes::narrow(Value wide, Id typeId, Rounding rounding, Id result) {
 std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   const Id type = instruction.resultType();
   const Id result = instruction.result();
-  const std::optional<Rounding> rounding =
-      extra == Extra::OnlyMoves ? Rounding::AlreadyExact : controls_.roundingOf(result);
+  const bool readsTwins = chains_.readsTwins(result);
+  const std::optional<Rounding> rounding = extra == Extra::OnlyMoves && !readsTwins
+                                               ? Rounding::AlreadyExact
+                                               : controls_.roundingOf(result);
   if (!type)
     return "this instruction has no 32-bit form";
   if (!rounding)
@@ -104,32 +105,35 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   words_.assign(instruction.words().begin(), instruction.words().end());
   forEachIdOperand(instruction, [&](unsigned at) {
     const Id operand = instruction[at];
-    if (holdsBFloat16(operand)) {
-      words_[at] = widen(operand, typeIdOf(operand)).id;
+    if (holdsNarrow(operand)) {
+      const Id twin = readsTwins ? chains_.twinOf(operand) : 0;
+      words_[at] = twin ? twin : widen(operand, typeIdOf(operand)).id;
     } else if ((module_.traits(operand) & trait::kPointer) && !isPrintf) {
       const Instruction pointer = module_.typeOf(operand);
       const bool isUntypedOutput =
           pointer.is(Op::TypeUntypedPointerKHR) && writesSecondFloat(instruction);
-      if (!isUntypedOutput && !holdsBFloat16(pointeeOf(pointer)))
+      if (!isUntypedOutput && !holdsNarrow(pointeeOf(pointer)))
         return;
-      hasOtherPointer |= output || !writesSecondFloat(instruction) || !holdsBFloat16(type) ||
+      hasOtherPointer |= output || !writesSecondFloat(instruction) || !holdsNarrow(type) ||
                          (!isUntypedOutput && pointeeOf(pointer) != type);
       output = operand;
       words_[at] = (wideOutput = builder_.variable(wideType(type))).id;
     }
   });
   if (hasOtherPointer)
-    return "it reaches bfloat16 through a pointer of the wrong type";
+    return "it reaches the value through a pointer of the wrong type";
 
-  const bool isNarrowed = holdsBFloat16(type);
+  const bool isNarrowed = holdsNarrow(type);
   const std::span<const Word> operands = std::span(words_).subspan(3);
-  Value wide = builder_.emit(instruction.op(), wideType(type), operands, isNarrowed ? 0 : result);
+  Value wide = builder_.emit(instruction.op(), wideType(type), operands,
+                             isNarrowed ? std::exchange(pendingTwin_, 0) : result);
   controls_.move(result, wide.id);
   const unsigned lanes = lanesOf(module_.definition(type));
   const unsigned first = firstArgument(instruction);
   if (isNarrowed && extra == Extra::Fraction)
     wide = numerics_.capFraction(wide, lanes);
-  if (isNarrowed && extra == Extra::FusedMultiplyAdd && rounding == Rounding::NearestEven) {
+  if (isNarrowed && extra == Extra::FusedMultiplyAdd && !readsTwins &&
+      rounding == Rounding::NearestEven) {
     auto fma = [&](Value a, Value b, Value c) {
       std::vector<Word> again(operands.begin(), operands.begin() + first - 3);
       again.insert(again.end(), {a.id, b.id, c.id});
@@ -153,7 +157,7 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
 bool Recipes::wideFormCanRound(Instruction instruction) const {
   // A shader may round only a conversion that goes straight to 16-bit memory.
   if (!isKernel())
-    return instruction.is(Op::FConvert) && !holdsBFloat16(instruction.resultType());
+    return instruction.is(Op::FConvert) && !holdsNarrow(instruction.resultType());
   if (instruction.isExtInst())
     return module_.instructionSet(op::ExtInst{instruction}.set()) == InstructionSet::OpenCLStd &&
            instruction.as<OpenCLStd>(op::ExtInst::kInstructionAt) == OpenCLStd::Sqrt;
@@ -185,7 +189,7 @@ Id Recipes::bitMask(Instruction instruction, Word mask) {
 std::string_view Recipes::finishOnBits(Instruction instruction, Op op,
                                        std::span<const Word> operands) {
   const Id type = instruction.resultType();
-  if (isErasing_ || !holdsBFloat16(type)) {
+  if (isErasing_ || !holdsNarrow(type)) {
     builder_.emit(op, erasure_.mapped(type), operands, instruction.result());
   } else {
     const Value bits =
@@ -201,13 +205,13 @@ std::string_view Recipes::computeOnBits(Instruction instruction) {
   forEachIdOperand(instruction, [&](unsigned at) {
     const Id operand = instruction[at];
     const Instruction pointer = module_.typeOf(operand);
-    if (holdsBFloat16(operand)) {
+    if (holdsNarrow(operand)) {
       words_[at] = bitsOf(operand).id;
     } else if (pointer.is(Op::TypePointer)) {
       // llc 22 gives vstoren a pointer to bytes, though the data's components set its stride.
       const Id pointee = pointeeOf(pointer);
       const Id bits =
-          builder_.uintType(16, holdsBFloat16(pointee) ? lanesOf(module_.definition(pointee)) : 1);
+          builder_.uintType(16, holdsNarrow(pointee) ? lanesOf(module_.definition(pointee)) : 1);
       if (erasure_.mapped(pointee) != bits)
         words_[at] = builder_
                          .emit(Op::Bitcast,
@@ -226,7 +230,7 @@ std::string_view Recipes::computeOnBits(Instruction instruction) {
 // A conversion may quiet a NaN or flush a subnormal, so the sign operations use the bits if the
 // target has 16-bit integers.
 std::string_view Recipes::changeSign(Instruction instruction, Op op, Word mask) {
-  if (!hasInt16_)
+  if (!hasInt16_ || chains_.twinOf(instruction.result()))
     return computeWide(instruction, Extra::OnlyMoves);
   const Value bits = bitsOf(instruction[firstArgument(instruction)]);
   return finishOnBits(instruction, op, {{bits.id, bitMask(instruction, mask)}});
@@ -244,15 +248,27 @@ std::string_view Recipes::copySign(Instruction call) {
       {{masked(call[firstArgument(call)], 0x7FFF), masked(call[firstArgument(call) + 1], 0x8000)}});
 }
 
+// A subnormal half is normal as a float.
+std::string_view Recipes::testNormal(Instruction test) {
+  const Id tested = op::IsNormal{test}.x();
+  Lanes math(builder_, lanesOf(module_.typeOf(tested)));
+  const Word leastNormal = 1U << type_.format.fractionBits;
+  const Value size =
+      math.apply(Op::BitwiseAnd, math.resize(bitsOf(tested), 32), type_.format.signBit() - 1);
+  const Value aboveLeast = math.apply(Op::ISub, size, leastNormal);
+  return finishOnBits(test, Op::ULessThan,
+                      {{aboveLeast.id, math.integer(type_.format.topExponent() - leastNormal).id}});
+}
+
 std::string_view Recipes::makeNan(Instruction call) {
-  constexpr Word kQuietNan = 0x7FC0;
-  constexpr Word kPayload = 0x3F;
+  const Word quietNan = type_.format.quietNan();
+  const Word payloadMask = (1U << (type_.format.fractionBits - 1)) - 1;
   const Id bitsType = builder_.uintType(16, lanesOf(module_.definition(call.resultType())));
   const Id code = module_.traits(call[firstArgument(call)]) & trait::kInt16
                       ? call[firstArgument(call)]
                       : builder_.emit(Op::UConvert, bitsType, {call[firstArgument(call)]}).id;
-  const Value payload = builder_.emit(Op::BitwiseAnd, bitsType, {code, bitMask(call, kPayload)});
-  return finishOnBits(call, Op::BitwiseOr, {{payload.id, bitMask(call, kQuietNan)}});
+  const Value payload = builder_.emit(Op::BitwiseAnd, bitsType, {code, bitMask(call, payloadMask)});
+  return finishOnBits(call, Op::BitwiseOr, {{payload.id, bitMask(call, quietNan)}});
 }
 
 std::string_view Recipes::nextAfter(Instruction call) {
@@ -262,4 +278,4 @@ std::string_view Recipes::nextAfter(Instruction call) {
   return finishOnBits(call, Op::CopyObject, {{next.id}});
 }
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

@@ -1,11 +1,11 @@
-#include "transforms/lowerings/bfloat16/builtin_imports.h"
+#include "transforms/lowerings/float16/builtin_imports.h"
 
 #include "module/decorations.h"
 #include "module/operands.h"
 
 #include <charconv>
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 namespace {
 
 /// LLVM's and OpenCL C's names for the functions that OpenCL.std calls otherwise.
@@ -70,20 +70,20 @@ bool hasOneType(OpenCLStd function) {
   return function <= Sign && !std::ranges::count(kMixed, function);
 }
 
-bool passesBFloat16(const ModuleView &module, Instruction function) {
+bool passes(const ModuleView &module, Instruction function, Traits narrow) {
   return std::ranges::any_of(module.definition(op::Function{function}.functionType()).wordsFrom(2),
-                             [&](Id type) { return module.traits(type) & trait::kBFloat16; });
+                             [&](Id type) { return module.traits(type) & narrow; });
 }
 
 } // namespace
 
-BuiltinImports::BuiltinImports(const ModuleView &module) {
+BuiltinImports::BuiltinImports(const ModuleView &module, Traits narrow) {
   for (const auto &[linkage, id, member, value] :
        findDecorated(module, Decoration::LinkageAttributes)) {
     const Instruction function = module.definition(id);
     if (!function.is(Op::Function) || byId_.contains(id) ||
         linkage.as<LinkageType>(linkage.afterString(3)) != LinkageType::Import ||
-        !passesBFloat16(module, function))
+        !passes(module, function, narrow))
       continue;
     const std::optional<BuiltinImport> builtin = asBuiltin(linkage.string(3));
     if (!builtin)
@@ -139,4 +139,4 @@ std::vector<Word> BuiltinImports::equivalentOf(const ModuleView &module, Instruc
   return words;
 }
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16

@@ -1,8 +1,8 @@
-#include "transforms/lowerings/bfloat16/integer_opcodes.h"
+#include "transforms/lowerings/float16/integer_opcodes.h"
 
 #include "rules/bfloat16.h"
 
-namespace spirv_legal::bfloat16 {
+namespace spirv_legal::float16 {
 namespace {
 
 constexpr std::pair<Op, Op> kGroupForms[] = {
@@ -88,4 +88,4 @@ std::vector<Word> floatFormOf(const ModuleView &module, Instruction instruction)
   return {};
 }
 
-} // namespace spirv_legal::bfloat16
+} // namespace spirv_legal::float16
