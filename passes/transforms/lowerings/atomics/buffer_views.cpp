@@ -9,6 +9,8 @@ namespace spirv_legal::atomics {
 namespace {
 
 constexpr std::string_view kNoLayout = "its buffer's layout isn't stated on the types themselves";
+/// Each atomic walks its own pointer, so this keeps the time linear.
+constexpr unsigned kMostSteps = 256;
 
 } // namespace
 
@@ -34,12 +36,13 @@ std::optional<Word> BufferViews::decoration(Id target, Decoration kind, Word mem
 std::string_view BufferViews::find(Id pointer, Place &place) const {
   std::vector<Instruction> chains;
   Instruction step = module_.definition(pointer);
-  while (!step.is(Op::Variable)) {
+  for (unsigned steps = 0; !step.is(Op::Variable); ++steps) {
+    if (steps == kMostSteps)
+      return "its pointer is more than 256 instructions away from its buffer";
     const bool isChain = step.is(Op::AccessChain) || step.is(Op::InBoundsAccessChain);
     const Instruction base =
         module_.definition(isChain ? op::AccessChain{step}.base() : op::CopyObject{step}.operand());
-    if ((!isChain && !step.is(Op::CopyObject)) || !base ||
-        module_.offsetOf(base) >= module_.offsetOf(step))
+    if (!isChain && !step.is(Op::CopyObject))
       return "its pointer isn't an access chain from one buffer, so there is none to bind again";
     place.isNonUniform |= decoration(step.result(), Decoration::NonUniform).has_value();
     if (isChain)

@@ -11,6 +11,16 @@ bool isChain(Instruction instruction) {
   return instruction.is(Op::AccessChain) || instruction.is(Op::InBoundsAccessChain);
 }
 
+bool describesVariable(const ModuleView &module, Instruction instruction) {
+  if (!instruction.isExtInst())
+    return false;
+  static_assert(toWord(ShaderDebugInfo::DebugGlobalVariable) ==
+                toWord(OpenCLDebugInfo::DebugGlobalVariable));
+  const InstructionSet set = extendedSetOf(module, instruction);
+  return (set == InstructionSet::ShaderDebugInfo || set == InstructionSet::OpenCLDebugInfo) &&
+         extendedOp<ShaderDebugInfo>(instruction) == ShaderDebugInfo::DebugGlobalVariable;
+}
+
 } // namespace
 
 SharedVariables::SharedVariables(const ModuleView &module, Builder &builder)
@@ -35,6 +45,8 @@ void SharedVariables::noteUses(Instruction instruction) {
       roots_[instruction.result()] = root;
     if (isChain(instruction) || movesScalar)
       variables_[root].accesses.push_back(instruction);
+    else if (describesVariable(module_, instruction))
+      variables_[root].descriptions.push_back(instruction);
     else if (!floatAtomicOf(module_, instruction))
       variables_[root].hasOtherUses = true;
   });
@@ -76,6 +88,22 @@ void SharedVariables::rewrite(Instruction access) {
   builder_.replace(access);
 }
 
+// The new variable comes after the description, and no longer has the type that it describes.
+void SharedVariables::detach(Instruction description, Id variable) {
+  const op::ExtInst call{description};
+  const Id none = builder_
+                      .emit(Op::ExtInst, call.resultType(),
+                            {call.set(), toWord(ShaderDebugInfo::DebugInfoNone)})
+                      .id;
+  std::vector<Word> words(description.words().begin(), description.words().end());
+  forEachUsedId(module_, description, [&](unsigned at) {
+    if (words[at] == variable)
+      words[at] = none;
+  });
+  builder_.emitWithoutResult(description.op(), std::span(words).subspan(1));
+  builder_.replace(description);
+}
+
 std::string_view SharedVariables::convert(Id pointer) {
   const auto root = roots_.find(pointer);
   if (root == roots_.end())
@@ -99,6 +127,8 @@ std::string_view SharedVariables::convert(Id pointer) {
   builder_.remove(variable);
   for (Instruction access : variables_[id].accesses)
     rewrite(access);
+  for (Instruction description : variables_[id].descriptions)
+    detach(description, id);
   return {};
 }
 

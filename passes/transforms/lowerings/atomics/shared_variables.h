@@ -19,12 +19,15 @@ public:
 private:
   struct Variable {
     std::vector<Instruction> accesses;
+    /// Its DebugGlobalVariable instructions.
+    std::vector<Instruction> descriptions;
     bool hasOtherUses = false;
   };
 
   void noteUses(Instruction instruction);
   Id integerTypeFor(Instruction type);
   void rewrite(Instruction access);
+  void detach(Instruction description, Id variable);
 
   const ModuleView &module_;
   Builder &builder_;
