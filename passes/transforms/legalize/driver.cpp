@@ -47,6 +47,8 @@ public:
     }
     if (refused_.empty())
       refuseUnmetNeeds();
+    if (refused_.empty() && draft_.module().version() < original.module().version())
+      settleInOlderVersion(original.module().version());
     if (!refused_.empty())
       return {.refusals = describeRefusals(original.module())};
 
@@ -178,6 +180,42 @@ private:
                      ", which the target lacks");
           refused_.push_back({applied.lowering, applied.patches, {{applied.place, reason}}});
         }
+  }
+
+  /// Refuses what no lowering took and only the original's version has, and drops the capabilities
+  /// that only it has. The fix finds others for their uses.
+  void settleInOlderVersion(Version original) {
+    const Lowering *lowering =
+        std::ranges::find_if(applied_, &Lowering::lowersVersion, &Applied::lowering)->lowering;
+    const Environment environment = environmentOn(target_).unrestricted();
+    for (const Requirement &requirement : draft_.analysis().requirements) {
+      if (!isError(requirement, target_) || canBeMet(requirement, environment))
+        continue;
+      std::optional<Version> least = requirement.version;
+      for (Capability capability : requirement.capabilities)
+        if (const std::optional<Version> lacked = environment.versionLacked(capability))
+          least = std::min(least.value_or(*lacked), *lacked);
+      if (!least || *least > original)
+        continue;
+      const std::string reason =
+          concat("SPIR-V ", least->str(), " is needed for ", requirement.subject,
+                 ", and the target takes at most ", environment.version().str());
+      Refused &refused = refused_.emplace_back(Refused{lowering, patches_.size(), {}});
+      for (Offset use : requirement.uses)
+        refused.refusals.push_back({use, reason});
+    }
+    if (!draft_.analysis().isComplete)
+      return;
+    Declarations kept = draft_.declared();
+    auto isTooNew = [&](Capability capability) {
+      return environment.versionLacked(capability) &&
+             environment.enablingExtensions(capability).empty();
+    };
+    for (Capability capability : draft_.declared().capabilities)
+      if (isTooNew(capability))
+        kept.capabilities.merge(grammar::withImplied({capability}));
+    std::erase_if(kept.capabilities, isTooNew);
+    draft_.declare(std::move(kept));
   }
 
   /// One problem for each lowering and reason. A place gets only its first refusal.

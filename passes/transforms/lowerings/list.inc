@@ -34,3 +34,7 @@ LOWERING(kSmallArithmeticLowering)
 LOWERING(kFastMathLowering)
 
 // The version comes last, since the others may write what it has to lower.
+LOWERING(kLocalSizeLowering)
+LOWERING(kVersionLowering)
+LOWERING(kTerminateInvocationLowering)
+LOWERING(kBufferBlockLowering)
