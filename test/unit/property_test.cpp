@@ -45,18 +45,18 @@ std::size_t expectValidOrRefused(const std::string &binary, const std::vector<Pa
   return changed;
 }
 
-/// Checks the fuzzer's property, and that a valid module stays valid. Returns whether a lowering
-/// was applied.
+/// Legalizes any module; a valid one must stay valid and have the fuzzer's property. Returns
+/// whether a lowering was applied.
 bool expectSoundLowering(const std::string &module, std::size_t target) {
   const std::string binary = aimedAt(target, module);
-  EXPECT_NO_THROW(properties().at("legalize")(binary));
   const Result result = process(binary, {.target = targets()[target], .passes = {Pass::Legalize}});
-  if (result.status != Status::Legal || result.lowerings.empty())
+  if (result.status != Status::Legal)
     return false;
   if (complaintAbout(binary).empty()) {
+    EXPECT_NO_THROW(properties().at("legalize")(binary));
     EXPECT_EQ(complaintAbout(result.output), "");
   }
-  return true;
+  return !result.lowerings.empty();
 }
 
 // NOLINTBEGIN(bugprone-random-generator-seed): a failure must repeat.
@@ -158,7 +158,10 @@ TEST_P(LoweringSeed, AndItsMutantsStayValidOrAreRefused) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Properties, LoweringSeed,
-                         ::testing::Values("conversions", "float8", "dot_products"),
+                         ::testing::Values("hints", "fast_math", "shader_version", "kernel_version",
+                                           "conversions", "kernel_atomics", "shader_atomics",
+                                           "float8", "kernel_half", "small_types", "odd_width",
+                                           "dot_products"),
                          [](const auto &info) { return info.param; });
 
 TEST(Properties, AVulkanProfileWithAValueReplacedLoadsOrIsRefused) {
