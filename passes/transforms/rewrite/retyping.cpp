@@ -105,7 +105,7 @@ std::string_view Retyping::update(Instruction instruction) {
   constexpr std::string_view kUnknown =
       "this instruction is unknown, so its operands can't be retyped";
   const std::span<const Word> operands = instruction.wordsFrom(1);
-  const bool usesMerged = std::ranges::any_of(operands, [&](Id id) { return mapped(id) != id; });
+  const bool usesMerged = usesMergedType(instruction);
   if (isUnknown(instruction))
     return usesMerged || std::ranges::any_of(operands, [&](Id id) { return holdsChanged(id); })
                ? kUnknown

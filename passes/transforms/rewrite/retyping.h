@@ -27,6 +27,14 @@ public:
     return holders_.contains(id) || holders_.contains(module_.definition(id).resultType());
   }
 
+  /// A quick filter: false only if no word of the instruction is a type that is merged away.
+  [[nodiscard]] bool usesMergedType(Instruction instruction) const {
+    Id found = 0;
+    for (Word word : instruction.operands())
+      found |= word < replacements_.size() ? replacements_[word] : 0;
+    return found != 0;
+  }
+
   /// Call it on each instruction of the module that you don't replace yourself. Returns why it
   /// can't be updated, or nothing.
   std::string_view update(Instruction instruction);

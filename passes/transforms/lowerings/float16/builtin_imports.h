@@ -21,6 +21,7 @@ public:
   /// Finds those that take or return the narrow type by value.
   BuiltinImports(const ModuleView &module, Traits narrow);
 
+  [[nodiscard]] bool empty() const { return byId_.empty(); }
   /// Whether the instruction is part of the declaration of one, or names or decorates such a part.
   [[nodiscard]] bool declares(Instruction instruction) const;
   [[nodiscard]] const BuiltinImport *usedBy(const ModuleView &module,

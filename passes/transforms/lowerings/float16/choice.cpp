@@ -44,12 +44,15 @@ std::string_view Recipes::choose(Instruction instruction) {
   if (instruction.opClass() == OpClass::Atomic)
     return "an atomic on a wider value would touch its neighbours in memory";
   bool isPlain = true;
+  Id lastType = 0;
   bool hasMatrix = false;
   const bool isKnown = forEachUsedId(module_, instruction, [&](unsigned at) {
     const Id id = instruction[at];
     if (!module_.traits(id))
       return;
     const Id type = at == 1 && instruction.resultType() ? id : typeIdOf(id);
+    if (std::exchange(lastType, type) == type && type)
+      return;
     isPlain = isPlain && type && hasPlainShape(type) &&
               hasPlainShape(pointeeOf(module_.definition(type)));
     hasMatrix = hasMatrix || isCooperativeMatrix(module_.definition(type));

@@ -98,6 +98,19 @@ bool isOnlyLegalWithType(const ModuleView &module, Instruction instruction, Trai
           narrow);
 }
 
+/// The bulk of any function. Unless it computes, it changes only if one of its types is merged.
+bool isOrdinary(Instruction instruction) {
+  switch (instruction.opClass()) {
+  case OpClass::Arithmetic:
+  case OpClass::Bit:
+  case OpClass::Composite:
+  case OpClass::ControlFlow:
+  case OpClass::Memory:
+  case OpClass::RelationalAndLogical: return true;
+  default: return false;
+  }
+}
+
 bool asksForType(const Subject & /*subject*/, const Requirement &requirement) {
   return judgesBFloat16Type(*requirement.rule);
 }
@@ -121,6 +134,9 @@ void erase(Rewrite &rewrite, NarrowType type, Storage storage, std::span<const O
   for (Instruction instruction : module.instructions()) {
     const bool computes = next != computing.end() && *next == module.offsetOf(instruction);
     next += computes;
+    if (!computes && imports.empty() && isOrdinary(instruction) &&
+        !rewriter.retyping.usesMergedType(instruction))
+      continue;
     if (imports.declares(instruction)) {
       builder.remove(instruction);
     } else if (const BuiltinImport *builtin = imports.usedBy(module, instruction)) {
