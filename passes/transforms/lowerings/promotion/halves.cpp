@@ -21,6 +21,13 @@ Value quantizeKeepingSubnormals(Builder &builder, Value real, unsigned lanes) {
   return math.select(isSubnormal, subnormal, builder.emit(Op::QuantizeToF16, real.type, {real.id}));
 }
 
+/// Turns a rounded float into the truncated one, with its last bit set if it is inexact. Rounding
+/// that to half gives what one rounding would.
+Value toOdd(Lanes &math, Value near, Value grew, Value isInexact) {
+  const Value truncated = math.apply(Op::ISub, math.bitsOf(near), math.select(grew, 1, 0));
+  return math.realOf(math.apply(Op::BitwiseOr, truncated, math.select(isInexact, 1, 0)));
+}
+
 } // namespace
 
 void Promoter::readHalfModes() {
@@ -106,12 +113,39 @@ void Promoter::concludeRounded(Value operation) {
       return refuse("a specialization constant can't be rounded as the float controls ask");
     return conclude(emit(Op::QuantizeToF16, operation.type, {operation.id}, result));
   }
+  if (!mustBeExact && !halfModes_.flushes)
+    unrounded_[result] = operation;
   controls_.dropRounding(result);
   controls_.move(result, current_.is(Op::FConvert) ? 0 : operation.id);
   conclude(roundToHalf(operation, current_.resultType(), *rounding, mustBeExact));
 }
 
-/// Rounds a double so that rounding the float again gives what one rounding would.
+void Promoter::promoteExactSum(Instruction sum) {
+  Lanes math(builder_, shapeOf(sum.resultType()).lanes);
+  auto strict = [&](Op op, Value left, Value right) {
+    return builder_.keepUnfused(math.apply(op, left, right));
+  };
+  std::vector<Value> terms;
+  terms.reserve(3);
+  for (Id id : sum.wordsFrom(op::FAdd::kResultAt + 1))
+    terms.push_back(halfModes_.flushes ? emit(Op::QuantizeToF16, valueOf(id).type, {id})
+                                       : valueOf(id));
+  if (terms.size() < 2)
+    return refuse("it lacks an operand");
+  // A float holds the product of two halves exactly.
+  const Value left = sum.is(Op::FmaKHR) ? strict(Op::FMul, terms[0], terms[1]) : terms[0];
+  const Value right =
+      sum.is(Op::FSub) ? emit(Op::FNegate, left.type, {terms.back().id}) : terms.back();
+  // Knuth's two-sum gives the rounding error.
+  const Value near = strict(Op::FAdd, left, right);
+  const Value share = strict(Op::FSub, near, left);
+  const Value error = strict(Op::FAdd, strict(Op::FSub, left, strict(Op::FSub, near, share)),
+                             strict(Op::FSub, right, share));
+  const Value grew = math.test(Op::FOrdLessThan, strict(Op::FMul, error, near), math.real(0));
+  controls_.move(sum.result(), 0);
+  concludeRounded(toOdd(math, near, grew, math.test(Op::FOrdNotEqual, error, math.real(0))));
+}
+
 Value Promoter::narrowToOdd(Value real, unsigned lanes) {
   Lanes math(builder_, lanes);
   const Value near = emit(Op::FConvert, builder_.floatType(lanes), {real.id});
@@ -119,9 +153,7 @@ Value Promoter::narrowToOdd(Value real, unsigned lanes) {
   const Value grew =
       math.test(Op::FOrdGreaterThan, glsl(builder_, GLSLStd450::FAbs, real.type, back),
                 glsl(builder_, GLSLStd450::FAbs, real.type, real));
-  const Value truncated = math.apply(Op::ISub, math.bitsOf(near), math.select(grew, 1, 0));
-  const Value sticky = math.select(math.test(Op::FOrdNotEqual, back, real), 1, 0);
-  return math.realOf(math.apply(Op::BitwiseOr, truncated, sticky));
+  return toOdd(math, near, grew, math.test(Op::FOrdNotEqual, back, real));
 }
 
 void Promoter::convertFloat(Id operand) {

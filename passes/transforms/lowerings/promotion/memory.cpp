@@ -178,6 +178,8 @@ void Promoter::store(Id pointer, Id type, Value object, const Access &access) {
     return storeBytes(pointer, shape, object, ofPart);
   const bool mustNarrow = isExternal(access.storage) && holdsNarrow(type);
   if (!mustNarrow || shape.isPromoted()) {
+    if (const auto found = unrounded_.find(object.id); mustNarrow && found != unrounded_.end())
+      object = found->second;
     if (mustNarrow)
       object = emit(conversionOf(shape.scalar), type, {object.id});
     return builder_.emitWithoutResult(

@@ -50,18 +50,18 @@ std::optional<Promoter::Recipe> Promoter::recipeFor(Op op) {
   case ConvertUToF: return Recipe{"z", Recipe::Rounded};
   case ConvertSToF: return Recipe{"s", Recipe::Rounded};
   case UDiv: case UMod: case IEqual: case INotEqual: case ULessThan: case ULessThanEqual:
-  case UGreaterThan: case UGreaterThanEqual: case ShiftRightLogical: case BitCount: case UDot:
+  case UGreaterThan: case UGreaterThanEqual: case ShiftRightLogical: case BitCount:
   case ConvertUToPtr: case CopyMemorySized: case GroupNonUniformAllEqual: case SubgroupAllEqualKHR:
   case GroupNonUniformUMin: case GroupNonUniformUMax: case GroupUMin: case GroupUMax:
   case GroupNonUniformBallotBitExtract:
     return Recipe{"z"};
   case SDiv: case SRem: case SMod: case SLessThan: case SLessThanEqual: case SGreaterThan:
-  case SGreaterThanEqual: case SDot: case AccessChain: case InBoundsAccessChain:
+  case SGreaterThanEqual: case AccessChain: case InBoundsAccessChain:
   case PtrAccessChain: case InBoundsPtrAccessChain: case UntypedAccessChainKHR:
   case UntypedInBoundsAccessChainKHR: case UntypedPtrAccessChainKHR:
   case UntypedInBoundsPtrAccessChainKHR:
     return Recipe{"s"};
-  case ShiftRightArithmetic: case SUDot: return Recipe{"sz"};
+  case ShiftRightArithmetic: return Recipe{"sz"};
   case ShiftLeftLogical: case VectorExtractDynamic: case BitFieldSExtract: case BitFieldUExtract:
   case SubgroupReadInvocationKHR:
     return Recipe{"az"};
@@ -116,6 +116,22 @@ std::optional<Promoter::Recipe> Promoter::recipeFor(OpenCLStd op) {
   // clang-format on
 }
 
+void Promoter::promoteDotProduct(Instruction dot) {
+  const Shape vector = shapeOf(typeIdOf(op::UDot{dot}.vector1()));
+  const Shape result = shapeOf(dot.resultType());
+  const bool isSigned = dot.is(Op::SDot) || dot.is(Op::SDotAccSat);
+  const bool isUnsigned = dot.is(Op::UDot) || dot.is(Op::UDotAccSat);
+  const bool saturates =
+      dot.is(Op::UDotAccSat) || dot.is(Op::SDotAccSat) || dot.is(Op::SUDotAccSat);
+  if (result.wideWidth < vector.wideWidth && vector.isPromoted())
+    return refuse("the result would be narrower than the widened vectors");
+  if (!saturates || !result.isPromoted())
+    return follow({isSigned ? "s" : isUnsigned ? "z" : "sz"}, dot, dot.op());
+  if (vector.width != result.width)
+    return refuse("the sum saturates at the narrow width");
+  follow({isSigned ? "tst" : "tzt", Recipe::FromTop}, dot, dot.op());
+}
+
 void Promoter::promoteOperation(Instruction operation) {
   const bool isConstant = operation.is(Op::SpecConstantOp);
   const Op op = isConstant ? operation.as<Op>(op::SpecConstantOp::kOpcodeAt) : operation.op();
@@ -128,6 +144,11 @@ void Promoter::promoteOperation(Instruction operation) {
     return convertInteger(op, converted);
   if (op == Op::FConvert)
     return convertFloat(converted);
+  if (op == Op::FmaKHR || (halfModes_.roundsToZero && (op == Op::FAdd || op == Op::FSub)))
+    return promoteExactSum(operation);
+  if (op == Op::UDot || op == Op::SDot || op == Op::SUDot || op == Op::UDotAccSat ||
+      op == Op::SDotAccSat || op == Op::SUDotAccSat)
+    return promoteDotProduct(operation);
   if (op == Op::Function)
     for (Instruction annotation : builder_.annotationsOf(operation.result()))
       if (annotation.is(Op::Decorate) &&
@@ -153,9 +174,6 @@ void Promoter::promoteOperation(Instruction operation) {
 void Promoter::follow(const Recipe &recipe, Instruction operation, Op op) {
   const Id resultType = operation.resultType();
   const bool isRounded = recipe.result == Recipe::Rounded && holdsNarrow(resultType);
-  // A float holds the product of two halves, but not their sum.
-  if (isRounded && halfModes_.roundsToZero && (op == Op::FAdd || op == Op::FSub))
-    return refuse("a sum that was rounded to a float can't then be rounded toward zero");
 
   std::vector<Word> words(operation.words().begin(), operation.words().end());
   const unsigned firstAt = operation.isExtInst()              ? op::ExtInst::kInstructionAt + 1
@@ -163,7 +181,6 @@ void Promoter::follow(const Recipe &recipe, Instruction operation, Op op) {
                            : resultType                       ? op::Undef::kResultAt + 1
                                                               : 1;
   std::size_t position = 0;
-  std::optional<Shape> narrow;
   forEachUsedId(module_, operation, [&](unsigned at) {
     if (at < firstAt)
       return;
@@ -184,7 +201,6 @@ void Promoter::follow(const Recipe &recipe, Instruction operation, Op op) {
         words[at] = emit(Op::QuantizeToF16, wide(type.result()), {id}).id;
       return;
     }
-    narrow = narrow.value_or(shape);
     auto withBits = [&](Value value, std::uint64_t bits) {
       return emit(Op::BitwiseOr, value.type, {value.id, constant(shape, bits).id}).id;
     };
@@ -205,7 +221,7 @@ void Promoter::follow(const Recipe &recipe, Instruction operation, Op op) {
     return replaceCurrent();
   }
 
-  const bool isAtTop = recipe.result == Recipe::FromTop && narrow && holdsNarrow(resultType);
+  const bool isAtTop = recipe.result == Recipe::FromTop && holdsNarrow(resultType);
   const Value result = builder_.emit(operation.op(), wide(resultType),
                                      std::span(words).subspan(op::Undef::kResultAt + 1),
                                      isRounded || isAtTop ? 0 : operation.result());
@@ -214,10 +230,11 @@ void Promoter::follow(const Recipe &recipe, Instruction operation, Op op) {
   if (!isAtTop)
     return conclude(result);
   if (!module_.definition(resultType).is(Op::TypeStruct))
-    return conclude(shift(Op::ShiftRightLogical, result, *narrow));
-  const Id member = wide(partsOf(module_.definition(resultType)).front());
+    return conclude(shift(Op::ShiftRightLogical, result, shapeOf(resultType)));
+  const Id member = partsOf(module_.definition(resultType)).front();
   const Value low =
-      shift(Op::ShiftRightLogical, emit(Op::CompositeExtract, member, {result.id, 0}), *narrow);
+      shift(Op::ShiftRightLogical, emit(Op::CompositeExtract, wide(member), {result.id, 0}),
+            shapeOf(member));
   conclude(emit(Op::CompositeInsert, result.type, {low.id, result.id, 0}, operation.result()));
 }
 

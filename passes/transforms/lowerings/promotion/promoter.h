@@ -90,6 +90,8 @@ private:
   Value roundToHalf(Value real, Id narrowType, Rounding rounding, bool mustBeExact);
   void concludeRounded(Value operation);
   void convertFloat(Id operand);
+  /// For sums that must be rounded only once: OpFmaKHR, and any toward zero.
+  void promoteExactSum(Instruction sum);
   Value narrowToOdd(Value real, unsigned lanes);
   Value halfFromBits(Value bits);
   Value bitsOfHalf(Value real);
@@ -99,6 +101,7 @@ private:
   static std::optional<Recipe> recipeFor(Op op);
   static std::optional<Recipe> recipeFor(GLSLStd450 op);
   static std::optional<Recipe> recipeFor(OpenCLStd op);
+  void promoteDotProduct(Instruction dot);
   void promoteOperation(Instruction operation);
   void follow(const Recipe &recipe, Instruction operation, Op op);
 
@@ -148,6 +151,8 @@ private:
   std::unordered_set<Id> hoisted_;
   /// Values whose high bits are known.
   std::unordered_map<Id, Extension> extended_;
+  /// Halves before their rounding, which a narrowing store does for free.
+  std::unordered_map<Id, Value> unrounded_;
   std::unordered_set<Offset> mended_;
 };
 

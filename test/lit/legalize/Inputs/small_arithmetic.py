@@ -1,8 +1,10 @@
 """Runs shaders on lavapipe as they are, and legalized for a device that only stores small types."""
 
 import array
+import math
 import pathlib
 import random
+import struct
 import subprocess
 
 ITEMS = 65536
@@ -39,7 +41,7 @@ void main() {
   uint i = gl_GlobalInvocationID.x, own = gl_LocalInvocationID.x;
   Block block = blocks[i];
   block.q[own] += uint8_t(bias) / uint8_t(3);
-  tile[own] = unpack16(pack32(u8vec4(block.q[0] + block.q[1], unpack8(ins[i]).wzy)) != 0 ? int(ins[i]) : 1);
+  tile[own] = unpack16(int(pack32(u8vec4(block.q[0] + block.q[1], unpack8(ins[i]).wzy))));
   barrier();
   block.s[1] = unpack8(tile[own ^ 1].y) / int8_t(3);
   block.w = pack16(u8vec2(block.q[2] * block.q[3], block.q[4]));
@@ -55,30 +57,47 @@ def table(prelude, inputs, results):
     return f"{prelude} void main() {{ uint i = gl_GlobalInvocationID.x; {inputs}\n{stores} }}"
 
 
-def compare(name, source, labels, groups=ITEMS // 64):
+def compare(name, source, labels, groups=ITEMS // 64, reference=None):
     pathlib.Path(f"{name}.comp").write_text(HEAD + source)
     pathlib.Path("blank").write_bytes(bytes(4 * ITEMS * len(labels)))
     for command in (
         f"glslang --quiet --target-env vulkan1.2 {name}.comp -o {name}.spv",
         f"spirv-legal --legalize --target-file device.json {name}.spv -o {name}.wide.spv",
         f"spirv-val --target-env vulkan1.2 {name}.wide.spv",
-        f"vulkan-run {name}.spv --groups {groups} blank:expected in",
         f"vulkan-run {name}.wide.spv --groups {groups} blank:actual in"
         " --without shaderFloat16,shaderInt16,shaderInt8",
     ):
         subprocess.run(command.split(), check=True)
+    if reference:
+        pathlib.Path("expected").write_bytes(array.array("I", reference))
+    else:
+        subprocess.run(
+            f"vulkan-run {name}.spv --groups {groups} blank:expected in".split(), check=True
+        )
     expected, actual = (
         array.array("I", pathlib.Path(file).read_bytes()) for file in ("expected", "actual")
     )
     assert any(expected), name
     assert expected == actual, {
         labels[at // ITEMS]: (name, at % ITEMS, hex(want), hex(got))
-        for at, (want, got) in enumerate(zip(expected, actual))
+        for at, (want, got) in enumerate(zip(expected, actual, strict=True))
         if want != got
     }
 
 
-pathlib.Path("in").write_bytes(random.Random(1).randbytes(4 * ITEMS))
+def fused(item):
+    """What `shown` gives for a * b + c. A double's own rounding can't change it."""
+    (a,) = struct.unpack("e", struct.pack("H", item))
+    b, c = struct.unpack_from("2e", noise, 4 * item)
+    exact = a * b + c
+    if math.isnan(exact):
+        return 1
+    finite = exact if abs(exact) < 65520 else math.copysign(math.inf, exact)
+    return struct.unpack("H", struct.pack("e", finite))[0]
+
+
+noise = random.Random(1).randbytes(4 * ITEMS)
+pathlib.Path("in").write_bytes(noise)
 for scalar, width in (("uint8_t", 8), ("int8_t", 8), ("uint16_t", 16), ("int16_t", 16)):
     prelude = f"""#define T {scalar}
       uint pick(T v) {{ switch (int(v)) {{ case -2: return 7; case 5: return 9; }} return 1; }}"""
@@ -87,4 +106,11 @@ for scalar, width in (("uint8_t", 8), ("int8_t", 8), ("uint16_t", 16), ("int16_t
     compare(scalar, table(prelude, inputs, INTEGER), INTEGER)
 inputs = "float16_t a = uint16BitsToFloat16(uint16_t(i)), b = unpackFloat2x16(ins[i]).x;"
 compare("half", table("", inputs, [f"shown({result})" for result in HALF]), HALF)
+exact = "#extension GL_EXT_spirv_intrinsics : require\n"
+exact += "spirv_execution_mode(capabilities = [4467], 4462, 16); // RoundingModeRTE\n"
+compare("controls", table(exact, inputs, ["shown(a * b)", "shown(a + b)"]), ["*", "+"])
+exact += """spirv_instruction(extensions = ["SPV_KHR_fma"], capabilities = [6030], id = 4427)
+float16_t fused(float16_t a, float16_t b, float16_t c);"""
+source = table(exact, inputs, ["shown(fused(a, b, unpackFloat2x16(ins[i]).y))"])
+compare("fused", source, ["fma"], reference=[fused(item) for item in range(ITEMS)])
 compare("blocks", BLOCKS, ["blocks"], groups=4)
