@@ -77,6 +77,11 @@ void lowerLocalSizes(Rewrite &rewrite, std::span<const Instruction> modes) {
   std::optional<std::string_view> obstacle;
   if (hasSizeBuiltIn(rewrite.module()))
     obstacle.emplace();
+  std::unordered_map<Id, Instruction> literalModes;
+  for (Instruction global : rewrite.module().globals())
+    if (global.is(Op::ExecutionMode) &&
+        op::ExecutionMode{global}.mode() == ExecutionMode::LocalSize)
+      literalModes.emplace(subjectOf(global), global);
   for (Instruction mode : modes) {
     std::vector<Word> operands{subjectOf(mode), toWord(ExecutionMode::LocalSize)};
     bool isPlain = true;
@@ -84,6 +89,13 @@ void lowerLocalSizes(Rewrite &rewrite, std::span<const Instruction> modes) {
       const auto size = constants.scalar(id);
       isPlain &= size && !size->isDefault;
       operands.push_back(size && size->bits ? static_cast<Word>(size->bits) : 1);
+    }
+    if (const auto literal = literalModes.find(subjectOf(mode)); literal != literalModes.end()) {
+      if (isPlain && std::ranges::equal(literal->second.operands(), operands))
+        rewrite.builder().remove(mode);
+      else
+        rewrite.refuse(mode, "the entry point also has a LocalSize, which gives another size");
+      continue;
     }
     if (!isPlain && !obstacle)
       obstacle = addSizeBuiltIn(rewrite, mode);
