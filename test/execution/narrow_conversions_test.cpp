@@ -79,7 +79,7 @@ std::vector<Bits> inputsOf(const Type &type) {
 /// SPV_EXT_float8 gives one result for all that is out of range, in whichever way it is rounded.
 APFloat roundedToFloat8(const Conversion &conversion, const APFloat &exact) {
   const llvm::fltSemantics &to = *conversion.to.semantics;
-  const APFloat result = converted(exact, to, conversion.mode.rounding);
+  APFloat result = converted(exact, to, conversion.mode.rounding);
   const double firstBeyond = &to == kE4M3.semantics ? 480 : 65536;
   if (exact.isNaN() || (result.isFinite() && std::abs(exact.convertToDouble()) < firstBeyond))
     return result;

@@ -1,5 +1,6 @@
 #include "spirv-legal/c_api.h"
 #include "spirv-legal/report.h"
+#include "transforms/legalize/lowering.h"
 #include "transforms/trim.h"
 #include "unit/helpers.h"
 
@@ -113,6 +114,15 @@ TEST(Manual, HasARowForEveryRule) {
     EXPECT_NE(page.find(concat("| `", rule.name, "` |")), std::string::npos) << rule.name;
     EXPECT_TRUE(names.insert(rule.name).second) << rule.name;
   }
+}
+
+TEST(Manual, StatesTheExactnessOfEveryLowering) {
+  const std::string page = readFile(SOURCE_DIR "/docs/legalize.md");
+  for (const Lowering *lowering : allLowerings())
+    EXPECT_TRUE(mentions(
+        page,
+        concat("| `", lowering->name, "` | ",
+               lowering->exactness == Exactness::Exact ? "Exact" : "Within specification", " |")));
 }
 
 TEST(Manual, ListsExactlyTheCapabilitiesThatTrimKeeps) {

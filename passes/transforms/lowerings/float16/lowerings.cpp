@@ -159,7 +159,8 @@ void erase(Rewrite &rewrite, NarrowType type, Storage storage, std::span<const O
 
 void eraseBFloat16(Rewrite &rewrite) {
   erase(rewrite, kBFloat16,
-        rewrite.environment().allows(Capability::BFloat16ConversionINTEL)
+        !rewrite.environment().kind().shader &&
+                rewrite.environment().allows(Capability::BFloat16ConversionINTEL)
             ? Storage::IntegerWithIntelConversions
             : Storage::Integer,
         bfloat16Computations(rewrite.subject()));
