@@ -2,6 +2,7 @@
 #include "device.h"
 #include "kernel.h"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>

@@ -161,7 +161,7 @@ INSTANTIATE_TEST_SUITE_P(Properties, LoweringSeed,
                          ::testing::Values("hints", "fast_math", "shader_version", "kernel_version",
                                            "conversions", "kernel_atomics", "shader_atomics",
                                            "float8", "kernel_half", "small_types", "odd_width",
-                                           "dot_products"),
+                                           "dot_products", "bits"),
                          [](const auto &info) { return info.param; });
 
 TEST(Properties, AVulkanProfileWithAValueReplacedLoadsOrIsRefused) {

@@ -74,7 +74,12 @@ private:
   }
 
   [[nodiscard]] bool mayStay(const Requirement &requirement) const {
-    return !isError(requirement, target_) || canBeMet(requirement, environmentOn(target_));
+    // Even a warning's use can't stay if it keeps a declaration that the target refuses.
+    const bool isDeclared = std::ranges::any_of(requirement.capabilities, [&](Capability one) {
+      return draft_.declared().capabilities.contains(one);
+    });
+    return (!isError(requirement, target_) && !isDeclared) ||
+           canBeMet(requirement, environmentOn(target_));
   }
 
   [[nodiscard]] bool isUnmet(const Requirement &requirement) const {

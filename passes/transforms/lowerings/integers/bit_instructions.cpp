@@ -18,7 +18,7 @@ public:
   BitWriter(Rewrite &rewrite, Instruction use)
       : builder_(rewrite.builder()), module_(rewrite.module()),
         result_(builder_, module_, module_.definition(use.resultType())),
-        hasWordForms_(rewrite.environment().kind().shader) {}
+        hasWordForms_(!rewrite.environment().kind().kernel) {}
 
   Value insert(Value base, Value inserted, Value offset, Value count) {
     const Field field = fieldAt(offset, count);
