@@ -31,7 +31,7 @@ foreach(name amd intel)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/targets/data/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/(targets/data|containers)/[^/]*$")
 add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/accessors.h
                                ${generated}/targets/vulkan_tables.inc)
 add_library(spirv-legal::spirv-legal ALIAS spirv-legal)
@@ -55,4 +55,8 @@ set_property(SOURCE formats/spirv_tools.cpp PROPERTY COMPILE_DEFINITIONS
              SPIRV_TOOLS_PATH="${SPIRV_TOOLS_LIBRARY}" SPIRV_TOOLS_NAME="${SPIRV_TOOLS_NAME}")
 if(SPIRV_LEGAL_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(spirv-legal PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
+if(SPIRV_LEGAL_BUILD_TOOLS OR SPIRV_LEGAL_BUILD_TESTS)
+  add_subdirectory(containers)
 endif()

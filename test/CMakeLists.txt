@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 
 add_library(properties STATIC fuzz/properties.cpp fuzz/mutate.cpp)
 target_include_directories(properties PUBLIC .)
-target_link_libraries(properties PUBLIC spirv-legal spirv-legal-internals)
+target_link_libraries(properties PUBLIC spirv-legal-containers spirv-legal spirv-legal-internals)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})

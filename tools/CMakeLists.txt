@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS spirv-legal/*.cpp)
 add_executable(spirv-legal-tool ${sources})
 set_target_properties(spirv-legal-tool PROPERTIES OUTPUT_NAME spirv-legal)
-target_link_libraries(spirv-legal-tool PRIVATE spirv-legal CLI11::CLI11 Threads::Threads)
+target_link_libraries(spirv-legal-tool PRIVATE spirv-legal-containers spirv-legal CLI11::CLI11 Threads::Threads)
 spirv_legal_link_standalone(spirv-legal-tool)
 
 if(VULKAN_REGISTRY AND VULKAN_INCLUDE_DIR)
