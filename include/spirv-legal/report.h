@@ -13,6 +13,8 @@ namespace spirv_legal {
 struct NamedResult {
   std::string name;
   Result result;
+  /// The file that holds a module found inside a container; else empty.
+  std::string file;
 };
 
 struct TextStyle {
