@@ -1,13 +1,11 @@
 """Writes a struct for each instruction (accessors.h), whose members read its operands by name."""
 
-import argparse
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
-from generate_tables import BANNER, identifier
-from load_grammar import Entry, Grammar, Kind, Operand, load
+from generate_tables import BANNER, identifier, read_arguments
+from load_grammar import Entry, Grammar, Kind, Operand
 
 # The words of OpExtInst before those of the extended instruction.
 EXTENDED_OPERANDS_AT = 5
@@ -93,16 +91,10 @@ def structs(namespace: str, entries: list[Entry], grammar: Grammar, first: int) 
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("grammar_dir", type=Path)
-    parser.add_argument("overlay", type=Path)
-    parser.add_argument("output_dir", type=Path)
-    args = parser.parse_args()
-    grammar = load(args.grammar_dir, args.overlay)
+    grammar, folder = read_arguments(__doc__)
     head = f'{BANNER}#pragma once\n#include "module/instruction.h"\n'
-    args.output_dir.mkdir(parents=True, exist_ok=True)
-    (args.output_dir / "accessors.h").write_text(head + structs("op", grammar.opcodes, grammar, 1))
-    (args.output_dir / "extended_accessors.h").write_text(
+    (folder / "accessors.h").write_text(head + structs("op", grammar.opcodes, grammar, 1))
+    (folder / "extended_accessors.h").write_text(
         head
         + "".join(
             structs(namespace, grammar.instruction_sets[name], grammar, EXTENDED_OPERANDS_AT)

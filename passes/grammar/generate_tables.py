@@ -165,16 +165,21 @@ class Tables:
         return f"{BANNER}{arrays}constexpr Vocabulary kOpcodes = {opcodes};\n"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_arguments(description: str | None) -> tuple[Grammar, Path]:
+    """The grammar, and the folder to write to."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("grammar_dir", type=Path)
     parser.add_argument("overlay", type=Path)
     parser.add_argument("output_dir", type=Path)
     args = parser.parse_args()
-    grammar = load(args.grammar_dir, args.overlay)
     args.output_dir.mkdir(parents=True, exist_ok=True)
-    (args.output_dir / "enums.h").write_text(render_enums(grammar))
-    (args.output_dir / "tables.inc").write_text(Tables(grammar).render())
+    return load(args.grammar_dir, args.overlay), args.output_dir
+
+
+def main() -> None:
+    grammar, folder = read_arguments(__doc__)
+    (folder / "enums.h").write_text(render_enums(grammar))
+    (folder / "tables.inc").write_text(Tables(grammar).render())
 
 
 if __name__ == "__main__":
