@@ -8,8 +8,11 @@ namespace {
 constexpr std::string_view kSeparators = " \t\r\n,";
 
 std::string_view takeToken(std::string_view &text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSeparators)));
-  std::string_view token = text.substr(0, text.find_first_of(kSeparators));
+  do {
+    text.remove_prefix(commentLength(text));
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(kSeparators)));
+  } while (commentLength(text));
+  std::string_view token = text.substr(0, text.find_first_of(" \t\r\n,/", 1));
   text.remove_prefix(token.size());
   return token;
 }
@@ -39,22 +42,42 @@ bool appendBytes(HexDump &dump, std::string_view token) {
   return token.empty();
 }
 
-} // namespace
-
-std::optional<HexDump> readHexDump(std::string_view text) {
+/// Takes the tokens that hold the magic number.
+std::optional<HexDump> takeStart(std::string_view &text) {
   text = withoutByteOrderMark(text);
-  std::string_view token = takeToken(text);
-  HexDump dump{{}, token.size() - prefixLength(token) > 2 ? 4U : 1U};
-  for (; dump.bytes.size() < 4; token = takeToken(text))
+  HexDump dump{};
+  while (dump.bytes.size() < 4) {
+    const std::string_view token = takeToken(text);
+    if (dump.bytes.empty())
+      dump.unit = token.size() - prefixLength(token) > 2 ? 4U : 1U;
     if (token.empty() || !appendBytes(dump, token))
       return std::nullopt;
+  }
   if (!dump.bytes.starts_with("\x07\x23\x02\x03") && !dump.bytes.starts_with("\x03\x02\x23\x07"))
     return std::nullopt;
+  return dump;
+}
 
-  for (; !token.empty(); token = takeToken(text))
-    if (!appendBytes(dump, token))
+} // namespace
+
+std::size_t commentLength(std::string_view text) {
+  if (text.starts_with("//"))
+    return std::min(text.size(), text.find('\n'));
+  if (text.starts_with("/*"))
+    return std::min(text.size() - 2, text.find("*/", 2)) + 2;
+  return 0;
+}
+
+bool isHexDump(std::string_view text) { return takeStart(text).has_value(); }
+
+std::optional<HexDump> readHexDump(std::string_view text) {
+  std::optional<HexDump> dump = takeStart(text);
+  if (!dump)
+    return std::nullopt;
+  for (std::string_view token = takeToken(text); !token.empty(); token = takeToken(text))
+    if (!appendBytes(*dump, token))
       fail("the hex dump holds ", quote(token), ", which is not a hexadecimal ",
-           dump.unit == 1 ? "byte" : "word");
+           dump->unit == 1 ? "byte" : "word");
   return dump;
 }
 

@@ -14,6 +14,11 @@ struct HexDump {
   unsigned unit;
 };
 
+/// Of the C comment that the text starts with; 0 if there is none.
+std::size_t commentLength(std::string_view text);
+
+/// Whether the first numbers, after any comments, are the magic number.
+bool isHexDump(std::string_view text);
 /// Nothing unless the text starts with the magic number. Throws Error on a bad digit after that.
 std::optional<HexDump> readHexDump(std::string_view text);
 std::string writeHexDump(std::string_view bytes, unsigned unit);
