@@ -15,8 +15,8 @@ struct Extent {
 /// order. Nothing if those bytes only happen to start with the magic number.
 std::optional<std::uint64_t> moduleSizeAt(const Source &source, Extent range);
 
-/// Calls `visit` with each module in the range, aligned or not, in order. `isWhole` is false for one
-/// that plainly starts as a module, but is cut short or damaged.
+/// Calls `visit` with each module in the range, aligned or not, in order. `isWhole` is false for
+/// one that plainly starts as a module, but is cut short or damaged.
 void forEachEmbeddedModule(const Source &source, Extent range,
                            const std::function<void(Extent module, bool isWhole)> &visit);
 
@@ -24,6 +24,7 @@ void forEachEmbeddedModule(const Source &source, Extent range,
 bool isCText(std::string_view text);
 
 /// Calls `visit` with the name (which may be empty) and the bytes of each array of numbers.
+/// Then throws Error if an array starts with the magic number, but is malformed.
 void forEachArray(std::string_view text,
                   const std::function<void(std::string name, std::string bytes)> &visit);
 
