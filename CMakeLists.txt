@@ -6,6 +6,7 @@ option(SPIRV_LEGAL_BUILD_TOOLS "Build the tool, and the plugin if LLVM 22 is fou
 option(SPIRV_LEGAL_REQUIRE_PLUGIN "Fail if the plugin, and the tests that need LLVM, can't be built" OFF)
 option(SPIRV_LEGAL_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(SPIRV_LEGAL_SANITIZE "Build with ASan and UBSan, and the fuzzers if the compiler is clang" OFF)
+option(SPIRV_LEGAL_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -22,6 +23,7 @@ include(cmake/CompilerOptions.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(passes)
+include(cmake/SharedLibrary.cmake)
 if(SPIRV_LEGAL_BUILD_TOOLS)
   add_subdirectory(tools)
 endif()

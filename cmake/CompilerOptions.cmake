@@ -9,10 +9,14 @@ if(SPIRV_LEGAL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(SPIRV_LEGAL_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+endif()
 
 # Links a target so that it starts quickly, and runs with any system's C++ runtime.
 function(spirv_legal_link_standalone target)
-  if(NOT SPIRV_LEGAL_SANITIZE)
+  if(NOT SPIRV_LEGAL_SANITIZE AND NOT SPIRV_LEGAL_SANITIZE_THREADS)
     target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
                         LINKER:--gc-sections,--as-needed,--exclude-libs=ALL
                         $<$<CONFIG:Release>:LINKER:--strip-debug>)
@@ -20,7 +24,7 @@ function(spirv_legal_link_standalone target)
                        COMMAND ${CMAKE_COMMAND} -DBINARY=$<TARGET_FILE:${target}>
                                -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/RemoveRpath.cmake)
   else()
-    # A plugin must share its host's operator new, which ASan replaces.
+    # A plugin must share its host's operator new and static guards, which sanitizers replace.
     target_link_options(${target} PRIVATE
       "$<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-static-libstdc++;-static-libgcc>")
   endif()

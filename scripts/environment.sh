@@ -67,3 +67,9 @@ configure_sanitized() {
     -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_BUILD_TYPE=Sanitize \
     -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only" -DSPIRV_LEGAL_SANITIZE=ON
 }
+
+configure_thread_sanitized() {
+  configure build-threads -DCMAKE_C_COMPILER="$toolchain/bin/clang" \
+    -DCMAKE_CXX_COMPILER="$toolchain/bin/clang++" -DCMAKE_BUILD_TYPE=Sanitize \
+    -DCMAKE_CXX_FLAGS="-O0 -gline-tables-only" -DSPIRV_LEGAL_SANITIZE_THREADS=ON
+}

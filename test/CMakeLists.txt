@@ -10,6 +10,23 @@ target_link_libraries(unit-tests PRIVATE properties GTest::gtest_main)
 target_compile_definitions(unit-tests PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
+find_package(Threads REQUIRED)
+add_executable(c-api-test c_api/api_test.c)
+add_executable(threads-test c_api/threads_test.c)
+target_link_libraries(c-api-test PRIVATE spirv-legal::shared)
+target_link_libraries(threads-test PRIVATE spirv-legal::shared Threads::Threads)
+if(SPIRV_LEGAL_SANITIZE OR SPIRV_LEGAL_SANITIZE_THREADS)
+  # The program brings the sanitizer's runtime, and the library needs its C++ part.
+  set_target_properties(c-api-test threads-test PROPERTIES LINKER_LANGUAGE CXX)
+endif()
+add_test(NAME c-api COMMAND c-api-test ${PROJECT_SOURCE_DIR})
+add_test(NAME threads COMMAND threads-test ${PROJECT_SOURCE_DIR}/examples/fabs.spvasm)
+if(SPIRV_LEGAL_SANITIZE_THREADS)
+  # Unoptimized, most of the build's time would go to these headers.
+  target_precompile_headers(spirv-legal PRIVATE <algorithm> <functional> <map> <memory> <optional> <ranges>
+                            <set> <span> <string> <unordered_map> <unordered_set> <variant> <vector>)
+endif()
+
 if(SPIRV_LEGAL_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_subdirectory(fuzz)
 endif()
@@ -64,7 +81,7 @@ endif()
 
 add_subdirectory(vulkan)
 
-add_custom_target(lit-programs DEPENDS spirv-legal-tool SPIRVLegal generate-amd vulkan-run)
+add_custom_target(lit-programs DEPENDS spirv-legal-tool spirv-legal-shared SPIRVLegal generate-amd vulkan-run)
 find_program(LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LIT} --succinct --verbose --show-unsupported ${CMAKE_CURRENT_BINARY_DIR}/lit)

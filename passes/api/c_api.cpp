@@ -1,30 +1,15 @@
+// The C functions that do everything in one call.
 #include "spirv-legal/c_api.h"
 
+#include "api/c_api_support.h"
 #include "module/instruction.h"
 #include "spirv-legal/error.h"
 #include "spirv-legal/report.h"
 
 #include <cstdlib>
-#include <cstring>
 
 namespace spirv_legal {
 namespace {
-
-Target targetFrom(const spirv_legal_target &given) {
-  Target target;
-  if (given.extensions)
-    target.profiles.push_back(extensionListProfile({given.extensions}));
-  if (given.environment)
-    target.profiles.push_back(environmentProfile(given.environment));
-  if (given.id)
-    target.profiles.push_back(Catalog().resolve(given.id));
-  if (given.description) {
-    Catalog catalog;
-    const Catalog::Loaded loaded = catalog.load(given.description);
-    target.profiles.push_back(catalog.resolve(loaded.soleTarget()));
-  }
-  return target;
-}
 
 Result processWords(std::span<const std::uint32_t> words, const spirv_legal_target *target,
                     std::vector<Pass> passes) {
@@ -36,14 +21,8 @@ Result processWords(std::span<const std::uint32_t> words, const spirv_legal_targ
   }
 }
 
-/// A copy that C can free, with a terminating zero; null for an empty string.
-void *duplicate(const std::string &bytes) {
-  if (bytes.empty())
-    return nullptr;
-  void *copy = std::malloc(bytes.size() + 1);
-  if (!copy)
-    throw std::bad_alloc();
-  return std::memcpy(copy, bytes.c_str(), bytes.size() + 1);
+char *copyUnlessEmpty(const std::string &bytes) {
+  return bytes.empty() ? nullptr : copyForC(bytes);
 }
 
 spirv_legal_status run(const std::uint32_t *words, std::size_t wordCount,
@@ -54,8 +33,8 @@ spirv_legal_status run(const std::uint32_t *words, std::size_t wordCount,
   try {
     const NamedResult named{"module", processWords({words, words ? wordCount : 0}, target, passes)};
     if (out) {
-      out->diagnostics = static_cast<char *>(duplicate(renderText({&named, 1})));
-      out->words = static_cast<std::uint32_t *>(duplicate(named.result.output));
+      out->diagnostics = copyUnlessEmpty(renderText({&named, 1}));
+      out->words = reinterpret_cast<std::uint32_t *>(copyUnlessEmpty(named.result.output));
       out->word_count = named.result.output.size() / sizeof(std::uint32_t);
     }
     return static_cast<spirv_legal_status>(named.result.status);
