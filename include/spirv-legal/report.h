@@ -38,7 +38,8 @@ public:
 /// Diagnostics in clang's style, with a closing count. Empty if there are none.
 std::unique_ptr<Report> textReport(TextSink sink, TextStyle style = {});
 std::unique_ptr<Report> jsonReport(TextSink sink);
-/// SARIF 2.1.0.
+/// SARIF 2.1.0, within the limits of GitHub's code scanning. Paths start at the root of the git
+/// checkout around the working directory, or else at that directory.
 std::unique_ptr<Report> sarifReport(TextSink sink);
 /// Each result's requirements as text, then their union if there are several or `alwaysUnites`.
 std::unique_ptr<Report> requirementsReport(TextSink sink, bool alwaysUnites = false);

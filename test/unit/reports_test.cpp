@@ -34,9 +34,55 @@ TEST(Reports, NamesFromAModuleStayText) {
   EXPECT_EQ(json["inputs"][0]["diagnostics"][0]["uses"][0]["function"],
             "\x1B]0;x\x07\xEF\xBF\xBD\"{0}[a](b)\nerror: forged");
   const auto sarif = nlohmann::json::parse(renderSarif({&named, 1}));
-  EXPECT_EQ(
-      sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
-      "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
+  const std::string uri =
+      sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+  EXPECT_EQ(uri.substr(uri.rfind('/') + 1),
+            "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
+}
+
+nlohmann::json sarifRun(const std::vector<NamedResult> &results) {
+  return nlohmann::json::parse(renderSarif(results))["runs"][0];
+}
+
+TEST(Sarif, LocatesAContainedModuleAtItsFile) {
+  const Result result{.diagnostics = {{.message = "bad", .uses = {{.wordOffset = 9}}}}};
+  const auto found = sarifRun({{"/far/lib.a(k.o)[2]", result, "/far/lib.a"}})["results"][0];
+  const auto &physical = found["locations"][0]["physicalLocation"];
+  EXPECT_TRUE(physical["artifactLocation"]["uri"].get<std::string>().ends_with("far/lib.a"));
+  EXPECT_EQ(physical["region"]["startLine"], 1);
+  EXPECT_FALSE(physical["region"].contains("byteOffset"));
+  EXPECT_EQ(found["message"]["text"], "bad; in /far/lib.a(k.o)\\[2\\]");
+  EXPECT_EQ(found["properties"]["module"], "/far/lib.a(k.o)[2]");
+}
+
+TEST(Sarif, FingerprintsOutliveRenumberingAndTellModulesApart) {
+  const Result result{.diagnostics = {{.capabilities = {"Int8"}}}};
+  const auto before = sarifRun({{"l.a(k.o)[2]", result, "l.a"}})["results"];
+  const auto after = sarifRun({{"l.a(j.o)[1]", result, "l.a"},
+                               {"l.a(k.o)[13]", result, "l.a"},
+                               {"l.a(k.o)[14]", result, "l.a"}})["results"];
+  EXPECT_NE(after[0]["partialFingerprints"], before[0]["partialFingerprints"]);
+  EXPECT_EQ(after[1]["partialFingerprints"], before[0]["partialFingerprints"]);
+  EXPECT_NE(after[2]["partialFingerprints"], before[0]["partialFingerprints"]);
+}
+
+TEST(Sarif, KeepsToAThousandLocationsInAResult) {
+  const auto found =
+      sarifRun({{"a", {.diagnostics = {{.uses = std::vector<Use>(1003)}}}}})["results"][0];
+  EXPECT_EQ(found["relatedLocations"].size(), 999U);
+  EXPECT_EQ(found["properties"]["furtherLocations"].size(), 3U);
+}
+
+TEST(Sarif, KeepsToTheMostResultsWithRoomForErrors) {
+  std::string end;
+  const auto report = sarifReport([&](std::string_view piece) {
+    end = end.substr(end.size() - std::min<std::size_t>(end.size(), 1000)).append(piece);
+  });
+  report->add({"a", {.diagnostics = std::vector<Diagnostic>(20001, {Severity::Warning})}});
+  report->add({"b", {.diagnostics = std::vector<Diagnostic>(5002)}});
+  report->finish();
+  EXPECT_TRUE(mentions(end, ":5000\""));
+  EXPECT_TRUE(mentions(end, "limits: 3 results, and 0 uses"));
 }
 
 TEST(Reports, TextCountsWhatReachesAnErrorAndTheOtherFormatsListIt) {
