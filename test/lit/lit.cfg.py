@@ -54,6 +54,13 @@ config.substitutions += [
 if shutil.which("llc-22", path="/usr/bin") and not config.sanitize:
     config.available_features.add("system-llc")
 
+if shutil.which("g++", path="/usr/bin") and not config.sanitize:
+    config.available_features.add("system-g++")
+
+# Other builds keep source paths for assertions and debuggers.
+if config.build_type == "Release" and not config.sanitize:
+    config.available_features.add("release")
+
 # A test that caps address space or builds a package says `UNSUPPORTED: sanitizers`.
 if config.sanitize:
     config.available_features.add("sanitizers")
