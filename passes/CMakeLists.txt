@@ -49,10 +49,32 @@ target_link_libraries(spirv-legal-internals INTERFACE nlohmann_json::nlohmann_js
 
 set_source_files_properties(support/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPIRV_LEGAL_RELEASE="${PROJECT_VERSION}")
-cmake_path(RELATIVE_PATH SPIRV_TOOLS_BUNDLE_DIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE bundle)
+
+# The library holds no path to SPIRV-Tools. It looks beside the binary that it is linked into, so
+# the build tree has a link where an installation has its copy.
+set(build_bundle ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/spirv-legal)
+file(MAKE_DIRECTORY ${build_bundle})
+file(CREATE_LINK ${SPIRV_TOOLS_LIBRARY} ${build_bundle}/${SPIRV_TOOLS_NAME} SYMBOLIC)
+cmake_path(RELATIVE_PATH SPIRV_TOOLS_BUNDLE_DIR BASE_DIRECTORY ${CMAKE_INSTALL_BINDIR} OUTPUT_VARIABLE from_bin)
+# From an installed program, from a shared library, and from the build tree's programs.
+set(bundles $ORIGIN/${from_bin} $ORIGIN/spirv-legal $ORIGIN/../lib/spirv-legal)
+if(SPIRV_LEGAL_SANITIZE)
+  # ASan wraps dlopen, so $ORIGIN would be its runtime's folder.
+  set(bundles ${build_bundle})
+endif()
+list(REMOVE_DUPLICATES bundles)
+list(TRANSFORM bundles REPLACE ".+" "\"\\0/${SPIRV_TOOLS_NAME}\"")
+list(JOIN bundles "," bundles)
 set_property(SOURCE formats/spirv_tools.cpp PROPERTY COMPILE_DEFINITIONS
-             SPIRV_TOOLS_BUNDLED="$ORIGIN/${bundle}/${SPIRV_TOOLS_NAME}"
-             SPIRV_TOOLS_PATH="${SPIRV_TOOLS_LIBRARY}" SPIRV_TOOLS_NAME="${SPIRV_TOOLS_NAME}")
+             SPIRV_TOOLS_BUNDLED=${bundles} SPIRV_TOOLS_NAME="${SPIRV_TOOLS_NAME}")
+# Another project's binaries may be anywhere, so they get the folder on their search path.
+if(PROJECT_IS_TOP_LEVEL)
+  target_link_options(spirv-legal INTERFACE
+                      $<INSTALL_INTERFACE:LINKER:-rpath=$<INSTALL_PREFIX>/${SPIRV_TOOLS_BUNDLE_DIR}>)
+else()
+  target_link_options(spirv-legal INTERFACE LINKER:-rpath=${build_bundle})
+endif()
+
 if(SPIRV_LEGAL_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_compile_options(spirv-legal PRIVATE -fsanitize=fuzzer-no-link)
 endif()

@@ -10,8 +10,8 @@ namespace spirv_legal::spirv_tools {
 namespace {
 
 void *openLibrary() {
-  // The copy installed beside us, the one that we were built against, then the system's.
-  for (const char *path : {SPIRV_TOOLS_BUNDLED, SPIRV_TOOLS_PATH, SPIRV_TOOLS_NAME})
+  // Our own copy, then one on the program's search path or the system's.
+  for (const char *path : {SPIRV_TOOLS_BUNDLED, SPIRV_TOOLS_NAME})
     if (void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL))
       return library;
   fail("assembly and validation need SPIRV-Tools, which can't be loaded: ", dlerror());
