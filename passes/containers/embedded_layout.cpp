@@ -82,8 +82,11 @@ Layout::Step Layout::take(std::span<const Word> words) {
   const grammar::Entry *entry = grammar::find(op);
   if (!entry)
     return takeUnknown(words);
-  if (op == Op::Line || op == Op::NoLine || op == Op::Nop)
-    return Step::Undecided;
+  if (op == Op::Line || op == Op::NoLine || op == Op::Nop) {
+    const bool isSound = op != Op::Nop && hasSoundLength(*entry, words.size()) &&
+                         (op == Op::NoLine || defined_.contains(words[1]));
+    return isSound && isPastPreamble() && !inDoubt_ ? Step::Belongs : Step::Undecided;
+  }
 
   const std::optional<Section> section = sectionOf(*entry);
   if (!section || !hasSoundLength(*entry, words.size()) || !hasSoundOperands(op, words)) {
@@ -155,6 +158,8 @@ void Layout::record(Op op, std::span<const Word> words) {
     called_.push_back(words[3]);
   else if (inDoubt_)
     return;
+  else if (op == Op::Capability)
+    isLibrary_ |= static_cast<Capability>(words[1]) == Capability::Linkage;
   else if (op == Op::EntryPoint)
     called_.push_back(words[2]);
   else if (op == Op::GraphEntryPointARM)
@@ -166,6 +171,8 @@ void Layout::record(Op op, std::span<const Word> words) {
 bool Layout::isWhole() const {
   const auto isDefined = [this](Id id) { return defined_.contains(id); };
   if (bodyEnd_ || !isPastPreamble() || !std::ranges::all_of(called_, isDefined))
+    return false;
+  if (section_ < Section::Globals && !isLibrary_)
     return false;
   // Compilers leave names of deleted values behind, so those count only where nothing else tells.
   return section_ == Section::Definitions || hasUnknown_ ||

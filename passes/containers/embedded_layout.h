@@ -77,6 +77,7 @@ private:
   /// Something was out of place, and no whole function has followed it yet.
   bool inDoubt_ = false;
   bool hasUnknown_ = false;
+  bool isLibrary_ = false;
   IdSet defined_, signatures_;
   /// Entry points and callees; the targets of names and decorations.
   std::vector<Id> called_, described_;
