@@ -81,7 +81,10 @@ Place named(Place place, const Namer &namer, std::uint64_t offset) {
 }
 
 void readContents(const Source &contents, const Place &place, Search &search, const Namer &namer) {
-  for (std::uint64_t at = skipPadding(contents, 0); at < contents.size();) {
+  std::uint64_t at = skipPadding(contents, 0);
+  if (at > 0 && at == contents.size() && place.isForSpirv())
+    search.addError("the image for " + place.target + " holds only zeros", place);
+  while (at < contents.size()) {
     const Slice rest(contents, at);
     const std::string head = bytesUpTo(rest, 0, kHeadBytes);
     const Place here = named(place, namer, at);
@@ -91,7 +94,7 @@ void readContents(const Source &contents, const Place &place, Search &search, co
       size = readModule(rest, at == 0 && !namer, here, search);
     else if (const Format *format = formatOf(head))
       size = readContainer(*format, rest, here, search);
-    else if (place.isForSpirv() || (at > 0 && !place.target.empty()))
+    else if (place.isForSpirv() || place.target.starts_with('.'))
       search.addError("the bytes at offset " + std::to_string(at) + " of " + place.target +
                           " are neither SPIR-V nor a known container",
                       here);
@@ -113,8 +116,9 @@ std::uint64_t readEntries(const Source &container, std::vector<Entry> entries, c
   bool isCutShort = false;
   for (const Entry &entry : entries) {
     Place inner = place;
+    inner.target = entry.target;
     if (!entry.target.empty())
-      inner.name = inner.target = entry.target;
+      inner.name = entry.target;
     if (!isWithin(container, entry.offset, entry.size)) {
       search.addError("the entry is cut short: it ends after its container", inner);
       isCutShort = isCutShort || (entry.offset >= end && entry.offset < container.size());

@@ -20,7 +20,7 @@ struct Place {
   /// The archive members, as in "(inner.a)(kernels.o)".
   std::string members;
   std::string name;
-  /// The offload target that a header names, if any.
+  /// The offload target that a header names, or an offload section's name, such as ".hip_fatbin".
   std::string target;
   unsigned depth = 0;
 

@@ -1,9 +1,11 @@
 """Fills a folder for each fuzzer with inputs made from the tests' own cases."""
 
 import re
+import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -70,6 +72,28 @@ def compile_ir(text):
     return output_of(*llc, text=text)
 
 
+def containers(module):
+    """One of each format around a small module."""
+    target = b"hip-spirv64"
+    entry = struct.pack("<4Q", 1, 56 + len(target), len(module), len(target))
+    bundle = b"__CLANG_OFFLOAD_BUNDLE__" + entry + target + module
+    yield bundle
+    yield b"CCOB" + struct.pack("<2HIQ", 1, 0, len(bundle), 0) + zlib.compress(bundle)
+    # A zstd frame of one raw block.
+    frame = b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(bundle))
+    frame += (len(bundle) << 3 | 1).to_bytes(3, "little") + bundle
+    yield b"CCOB" + struct.pack("<2H3Q", 3, 1, 32 + len(frame), len(bundle), 0) + frame
+    header = b"\x10\xff\x10\xad" + struct.pack("<I3Q", 1, 104 + len(module), 32, 40)
+    entry = struct.pack("<7Q", 0, 72, 1, 104, len(module), 88, 95)
+    yield header + entry + b"triple\0spirv64\0\0" + module
+    data = ",".join(map(str, module + frame))
+    for triple in ["x86_64-linux", "i386-linux"]:
+        clang = ["clang", f"--target={triple}", "-xc", "-c", "-", "-o", "-"]
+        elf = output_of(*clang, text=f"const unsigned char data[] = {{{data}}};")
+        yield elf
+        yield b"!<arch>\n" + f"{'a.o/':48}{len(elf):<10}`\n".encode() + elf
+
+
 def filled(case):
     """Only a case with FOR lines is a template; in another, $1 is inline assembly."""
     return instances(case) if any(line.startswith("FOR ") for line in case.lines) else [case]
@@ -98,6 +122,7 @@ write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
 aimed = [seed[:8] + bytes([i]) + seed[9:] for seed in binaries for i in range(TARGET_COUNT)]
 for name in ["binary", "fix", "trim", "legalize", "prune"]:
     write(name, aimed)
+write("container", containers(min(binaries, key=lambda module: abs(len(module) - 300))))
 write("target-id", TARGET_IDS)
 write("selector", SELECTORS)
 # A null byte parts a Vulkan profile from its neighbour.

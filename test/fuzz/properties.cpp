@@ -1,5 +1,6 @@
 #include "fuzz/properties.h"
 
+#include "containers/formats.h"
 #include "formats/document.h"
 #include "module/reference_graph.h"
 #include "spirv-legal/report.h"
@@ -7,6 +8,8 @@
 #include "targets/selector.h"
 
 #include <nlohmann/json.hpp>
+
+#include <set>
 
 namespace spirv_legal::testing {
 namespace {
@@ -238,19 +241,41 @@ void checkTargetFile(std::string_view input) {
   }
 }
 
+void checkContainer(std::string_view input) {
+  std::set<std::string> paths;
+  std::size_t parts = 0;
+  try {
+    containers::forEachPart(BytesSource(input), [&](const containers::Part &part) {
+      ++parts;
+      expect(part.bytes.empty() != part.error.empty(), "a part is a module or an error");
+      if (part.bytes.empty())
+        return;
+      expect(containers::startsAsModule(part.bytes), "a module starts with the magic number");
+      expect(paths.insert(part.path).second, "no two modules have one path");
+    });
+  } catch (const containers::Damage &) {
+    expect(false, "damage is reported as a part");
+  } catch (const Error &) {
+    return;
+  }
+  expect(parts > 0, "a file without parts is an error");
+}
+
 } // namespace
+
+void BytesSource::read(std::uint64_t offset, std::span<char> into) const {
+  expect(containers::isWithin(*this, offset, into.size()), "reads stay within the file");
+  bytes_.copy(into.data(), into.size(), offset);
+  bytesRead_ += into.size();
+}
 
 const std::map<std::string, Property, std::less<>> &properties() {
   static const std::map<std::string, Property, std::less<>> kProperties{
-      {"binary", checkBinary},
-      {"text", checkText},
-      {"fix", onBinary<checkFixOn>},
-      {"trim", onBinary<checkTrimOn>},
-      {"legalize", onBinary<checkLegalizeOn>},
-      {"prune", onBinary<checkPruneOn>},
-      {"target-id", checkTargetId},
-      {"selector", checkSelector},
-      {"target-file", checkTargetFile}};
+      {"binary", checkBinary},           {"text", checkText},
+      {"container", checkContainer},     {"fix", onBinary<checkFixOn>},
+      {"trim", onBinary<checkTrimOn>},   {"legalize", onBinary<checkLegalizeOn>},
+      {"prune", onBinary<checkPruneOn>}, {"target-id", checkTargetId},
+      {"selector", checkSelector},       {"target-file", checkTargetFile}};
   return kProperties;
 }
 
