@@ -183,7 +183,7 @@ private:
 };
 
 std::string describeFlaw(const Array &array, const Token &flaw, std::string_view text) {
-  const auto line = 1 + std::count(text.data(), flaw.text.data(), '\n');
+  const auto line = 1 + std::ranges::count(text.substr(0, flaw.text.data() - text.data()), '\n');
   const std::string start =
       concat("line ", line, ": the array", array.name.empty() ? "" : " " + quote(array.name));
   if (flaw.kind == Kind::End)
