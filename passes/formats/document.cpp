@@ -29,7 +29,7 @@ void refuseOtherFormats(std::string_view bytes) {
   if (bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B"))
     fail("this is LLVM bitcode, not SPIR-V; compile it with llc first");
   if (bytes.starts_with("\177ELF"))
-    fail("this is an ELF file, not SPIR-V");
+    fail("this is an ELF file, not a SPIR-V module; extract the modules that it holds first");
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     fail("this is UTF-16 text; save it as UTF-8");
   if (bytes.find('\0') != std::string_view::npos)

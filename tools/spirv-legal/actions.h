@@ -10,5 +10,6 @@ Status selectInput(const Command &command);
 Status printMatrix(const Command &command);
 /// Writes nothing unless every input is legal.
 Status writeBaseline(const Command &command);
+Status extractModules(const Command &command);
 
 } // namespace spirv_legal::tool

@@ -74,11 +74,17 @@ void declareReports(CLI::App &app, Command &command, Arguments &arguments) {
                                "Judge every input on each target separately. --target and "
                                "--target-file repeat, and the latter takes a folder")
                             ->excludes(print, list, select);
-  app.add_option("--write-baseline", command.baseline,
-                 "Write the least target on which all the inputs are legal")
-      ->type_name("FILE")
-      ->each([&command](const std::string &) { command.action = Action::WriteBaseline; })
-      ->excludes(print, list, select, matrix);
+  CLI::Option *baseline =
+      app.add_option("--write-baseline", command.baseline,
+                     "Write the least target on which all the inputs are legal")
+          ->type_name("FILE")
+          ->each([&command](const std::string &) { command.action = Action::WriteBaseline; })
+          ->excludes(print, list, select, matrix);
+  app.add_option("--extract", command.extractFolder,
+                 "Write each module in the inputs to a file of its own in this folder")
+      ->type_name("FOLDER")
+      ->each([&command](const std::string &) { command.action = Action::Extract; })
+      ->excludes(print, list, select, matrix, baseline);
   app.add_option("--construct", command.constructs,
                  "The enclosing OpenMP constructs for --select, outermost first")
       ->type_name("A,B")
@@ -106,7 +112,8 @@ void declareReports(CLI::App &app, Command &command, Arguments &arguments) {
 
 void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
   app.add_option("input", command.inputs,
-                 "Binaries, assembly, hex dumps or folders; - or none is standard input")
+                 "Modules, folders, or objects, libraries, bundles and C text that hold modules; "
+                 "- or none is standard input")
       ->type_name("");
   CLI::Option *output =
       app.add_option("-o,--output", command.output, "Write the module here; - is standard output")
@@ -125,7 +132,7 @@ void declareOptions(CLI::App &app, Command &command, Arguments &arguments) {
                  "at most that of --target-env)")
       ->type_name("1.N");
   app.add_option("-j,--jobs", command.jobs,
-                 "Inputs to work on at once (default: one for each core)")
+                 "Modules to work on at once (default: one for each core)")
       ->type_name("N");
   app.set_version_flag("--version", "spirv-legal " + std::string(release()));
   declarePasses(app, command);
@@ -189,7 +196,8 @@ void resolveReports(Command &command, const Arguments &arguments) {
   command.options.maxUses = maxUses ? maxUses : SIZE_MAX;
   const char *terminal = std::getenv("TERM");
   const bool showsDiagnostics =
-      (command.action == Action::Process || command.action == Action::WriteBaseline) &&
+      (command.action == Action::Process || command.action == Action::WriteBaseline ||
+       command.action == Action::Extract) &&
       command.format == Format::Text;
   command.style.color = arguments.color.value_or(showsDiagnostics && isatty(STDERR_FILENO) &&
                                                  !std::getenv("NO_COLOR") && terminal &&
@@ -228,6 +236,9 @@ void refuseIgnoredOptions(const CLI::App &app, const Command &command) {
     refuseOthers("--write-baseline", false,
                  {"input", "--input-version", "--target-env", "--spec-const", "--validate", "-W",
                   "--jobs", "--color", "--error-limit", "--max-uses"});
+    break;
+  case Action::Extract:
+    refuseOthers("--extract", false, {"input", "--input-version", "--jobs", "--color"});
     break;
   case Action::Process:
     if (command.format != Format::Text && (app.count("--error-limit") || command.style.color))

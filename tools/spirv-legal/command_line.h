@@ -10,6 +10,7 @@ enum class Action : std::uint8_t {
   Select,
   Matrix,
   WriteBaseline,
+  Extract,
   PrintTarget,
   ListTargets
 };
@@ -27,6 +28,7 @@ struct Command {
   std::vector<MatrixColumn> columns;
   /// The path for Action::WriteBaseline.
   std::string baseline;
+  std::string extractFolder;
   std::vector<std::string> constructs;
   Format format = Format::Text;
   TextStyle style;

@@ -4,9 +4,7 @@
 #include "system.h"
 
 #include <algorithm>
-#include <fcntl.h>
 #include <sys/mman.h>
-#include <tuple>
 
 namespace spirv_legal::tool {
 namespace {
@@ -17,27 +15,14 @@ void checkSize(std::size_t size) {
                 " MiB");
 }
 
-auto revisionOf(const struct stat &status) {
-  return std::tuple(status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
 } // namespace
 
 InputFile::InputFile(const std::string &path) {
-  const Descriptor file(path == "-" ? dup(STDIN_FILENO)
-                                    : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
-  struct stat before{};
-  if (file.number() < 0 || fstat(file.number(), &before) != 0)
-    failWithErrno("can't open the file");
-  checkSize(before.st_size);
-  // The spare byte lets the read that finds the end go without growing the buffer.
-  allocate(before.st_size + 1);
-  readAll(file.number());
-  struct stat after{};
-  if (S_ISREG(before.st_mode) &&
-      (fstat(file.number(), &after) != 0 || revisionOf(after) != revisionOf(before)))
-    throw Error("the file changed while it was being read");
+  OpenFile file(path);
+  readAll(file);
 }
+
+InputFile::InputFile(OpenFile &file) { readAll(file); }
 
 void InputFile::allocate(std::size_t capacity) {
   constexpr std::size_t kHugePage = std::size_t{2} << 20;
@@ -63,15 +48,19 @@ void InputFile::grow() {
     throw std::bad_alloc();
 }
 
-void InputFile::readAll(int descriptor) {
-  for (ssize_t got = 0; (got = read(descriptor, buffer_.get() + size_, capacity_ - size_)) != 0;) {
-    if (got < 0 && !awaitRetry(descriptor, POLLIN))
-      failWithErrno("can't read the file");
-    size_ += std::max<ssize_t>(got, 0);
+void InputFile::readAll(OpenFile &file) {
+  checkSize(file.size());
+  // The spare byte lets the read that finds the end go without growing the buffer.
+  allocate(std::max(file.size(), file.head().size()) + 1);
+  size_ = file.head().copy(buffer_.get(), capacity_);
+  while (true) {
+    size_ += file.read({buffer_.get() + size_, capacity_ - size_});
     checkSize(size_);
-    if (size_ == capacity_)
-      grow();
+    if (size_ < capacity_)
+      break;
+    grow();
   }
+  file.checkUnchanged();
 }
 
 } // namespace spirv_legal::tool

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "open_file.h"
+
 #include <cstdlib>
 #include <memory>
 #include <string>
@@ -13,13 +15,14 @@ class InputFile {
 public:
   /// Throws Error.
   explicit InputFile(const std::string &path);
+  explicit InputFile(OpenFile &file);
 
   [[nodiscard]] std::string_view bytes() const { return {buffer_.get(), size_}; }
 
 private:
   void allocate(std::size_t capacity);
   void grow();
-  void readAll(int descriptor);
+  void readAll(OpenFile &file);
 
   std::unique_ptr<char, void (*)(void *)> buffer_{nullptr, std::free};
   std::size_t size_ = 0, capacity_ = 0;

@@ -13,6 +13,7 @@ Status run(const Command &command) {
   case Action::Select: return selectInput(command);
   case Action::Matrix: return printMatrix(command);
   case Action::WriteBaseline: return writeBaseline(command);
+  case Action::Extract: return extractModules(command);
   case Action::PrintTarget:
     writeStandardOutput(command.format == Format::Json ? writeTargetFile(target)
                                                        : renderTarget(target));

@@ -14,22 +14,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool writeAll(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && !awaitRetry(descriptor, POLLOUT))
-      return false;
-    bytes.remove_prefix(std::max<ssize_t>(written, 0));
-  }
-  return true;
-}
-
 void check(bool hasSucceeded) {
   if (!hasSucceeded)
     throw Error(std::generic_category().message(errno));
 }
 
-void writeAll(int descriptor, Pieces pieces) {
+void writePieces(int descriptor, Pieces pieces) {
   for (std::string_view piece : pieces)
     check(writeAll(descriptor, piece));
 }
@@ -67,7 +57,7 @@ int openToWriteThrough(const fs::path &target) {
 void writeThrough(const fs::path &target, Pieces pieces) {
   Descriptor file(openToWriteThrough(target));
   check(file.number() >= 0);
-  writeAll(file.number(), pieces);
+  writePieces(file.number(), pieces);
   check(file.close());
 }
 
@@ -97,7 +87,7 @@ void replaceFile(const fs::path &target, Pieces pieces, const std::string &sourc
   check(number >= 0);
   Descriptor file(number);
   try {
-    writeAll(number, pieces);
+    writePieces(number, pieces);
     if (exists)
       copyPermissions(target, old, number);
     // After a power cut, the new name may have reached the disk without the content.
@@ -138,6 +128,19 @@ void writeFile(const std::string &path, Pieces pieces, const std::string &source
   } catch (const Error &error) {
     throw Error("can't write '" + path + "': " + error.what());
   }
+}
+
+bool createFile(const std::string &path, std::string_view bytes) {
+  Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  const bool isCreated = file.number() >= 0;
+  if (!isCreated && errno == EEXIST)
+    return false;
+  if (isCreated && writeAll(file.number(), bytes) && file.close())
+    return true;
+  const std::string message = withErrno("can't write '" + path + "'");
+  if (isCreated)
+    unlink(path.c_str());
+  throw Error(message);
 }
 
 void writeStandardOutput(std::string_view text) {

@@ -13,6 +13,8 @@ using Pieces = std::span<const std::string_view>;
 /// keeping its permissions and any symbolic link to it. `source` is the file that the new content
 /// was made from.
 void writeFile(const std::string &path, Pieces pieces, const std::string &source);
+/// Returns false if anything has that name already, even a link to nothing.
+bool createFile(const std::string &path, std::string_view bytes);
 void writeStandardOutput(std::string_view text);
 void writeStandardError(std::string_view text);
 

@@ -2,17 +2,41 @@
 #include "modules.h"
 #include "output.h"
 
+#include <utility>
+
 namespace spirv_legal::tool {
+namespace {
+
+/// Alternatives share a row, with the best verdict of each column.
+MatrixRow judgeAlternatives(const Command &command, Alternatives alternatives) {
+  auto judge = [&](const FoundModule &found) {
+    return judgeOnEach(found.name, found.read(), command.columns, found.options);
+  };
+  MatrixRow best = judge(alternatives.front());
+  for (const FoundModule &found : alternatives.subspan(1)) {
+    if (best.whyUnreadable)
+      break;
+    MatrixRow row = judge(found);
+    if (row.whyUnreadable)
+      return row;
+    best.name += " or " + row.name;
+    for (std::size_t column = 0; column < row.cells.size(); ++column)
+      if (row.cells[column].verdict < best.cells[column].verdict)
+        best.cells[column] = std::move(row.cells[column]);
+  }
+  return best;
+}
+
+} // namespace
 
 Status printMatrix(const Command &command) {
   Matrix matrix{command.columns};
   forEachModule(
       command,
-      [&](const std::string &name, const Module &module) -> Conclusion {
-        return
-            [&matrix, row = judgeOnEach(name, module, command.columns, command.options)]() mutable {
-              matrix.rows.push_back(std::move(row));
-            };
+      [&](Alternatives alternatives) -> Conclusion {
+        return [&matrix, row = judgeAlternatives(command, alternatives)]() mutable {
+          matrix.rows.push_back(std::move(row));
+        };
       },
       [&](const NamedResult &named) {
         matrix.rows.push_back({named.name, {}, named.result.diagnostics.front().message});

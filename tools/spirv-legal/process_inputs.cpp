@@ -1,9 +1,6 @@
 #include "actions.h"
-#include "folders.h"
-#include "input_file.h"
+#include "modules.h"
 #include "output.h"
-#include "parallel.h"
-#include "spirv-legal/error.h"
 
 #include <algorithm>
 #include <utility>
@@ -20,24 +17,31 @@ bool spell(Pieces pieces, std::string_view text) {
   return text.empty();
 }
 
-Result processFile(const Command &command, const std::string &path) {
-  try {
-    if (command.inPlace && isWrittenThrough(path))
-      throw Error("--in-place replaces only regular files, not pipes, devices or descriptors");
-    const InputFile input(path);
-    auto write = [&](Pieces pieces) {
-      if (command.inPlace ? !spell(pieces, input.bytes()) : !command.output.empty())
-        writeFile(command.inPlace ? path : command.output, pieces, path);
-    };
-    Result result = process(input.bytes(), command.options, write);
-    if (result.status == Status::Legal && !command.changesModules() && !command.output.empty())
-      write({{input.bytes()}});
-    return result;
-  } catch (const Error &error) {
-    return Result::unreadable(error.what());
-  } catch (const std::bad_alloc &) {
-    return Result::unreadable("there isn't enough memory for this input");
+Result processModule(const Command &command, const FoundModule &found) {
+  auto write = [&](Pieces pieces) {
+    if (command.inPlace ? !spell(pieces, found.bytes) : !command.output.empty())
+      writeFile(command.inPlace ? found.path : command.output, pieces, found.path);
+  };
+  Result result = process(found.bytes, found.options, write);
+  if (result.status == Status::Legal && !command.changesModules() && !command.output.empty())
+    write({{found.bytes}});
+  return result;
+}
+
+/// The result of the legal one with the fewest warnings, or of them all if none is legal.
+std::vector<NamedResult> processAlternatives(const Command &command, Alternatives alternatives) {
+  std::vector<NamedResult> results;
+  results.reserve(alternatives.size());
+  for (const FoundModule &found : alternatives)
+    results.push_back(found.with(processModule(command, found)));
+  const auto best = std::ranges::min_element(results, {}, [](const NamedResult &named) {
+    return std::pair(named.result.status, named.result.diagnostics.size());
+  });
+  if (best->result.status == Status::Legal) {
+    std::iter_swap(results.begin(), best);
+    results.resize(1);
   }
+  return results;
 }
 
 std::unique_ptr<Report> startReport(const Command &command) {
@@ -50,37 +54,34 @@ std::unique_ptr<Report> startReport(const Command &command) {
 } // namespace
 
 Status processInputs(const Command &command) {
-  std::vector<FoundInput> inputs;
-  for (const std::string &argument : command.inputs)
-    std::ranges::move(expandFolder(argument), std::back_inserter(inputs));
-  if (!command.output.empty() && inputs.size() > 1)
-    throw Error("-o takes one input; use --in-place for several");
-
   const std::unique_ptr<Report> report = startReport(command);
-  // Each result is held only until those before it have been reported.
-  std::vector<Result> results(inputs.size());
   // The diagnostics come first, so that a terminal doesn't mix the two.
   std::string requirements;
-  const bool hasFolder = inputs.size() != 1 || inputs.front().path != command.inputs.front();
-  const std::unique_ptr<Report> needs =
-      requirementsReport([&](std::string_view text) { requirements += text; }, hasFolder);
+  std::unique_ptr<Report> needs;
   Status worst = Status::Legal;
-  inParallel(
-      inputs.size(), command.jobs,
-      [&](std::size_t index) {
-        const auto &[path, error] = inputs[index];
-        results[index] = error.empty() ? processFile(command, path) : Result::unreadable(error);
+  auto note = [&](const NamedResult &named) {
+    worst = std::max(worst, named.result.status);
+    report->add(named);
+    if (!needs) {
+      const bool isOneModule =
+          command.inputs.size() == 1 && named.name == nameOfFile(command.inputs.front());
+      needs =
+          requirementsReport([&](std::string_view text) { requirements += text; }, !isOneModule);
+    }
+    if (command.format == Format::Text)
+      needs->add(named);
+  };
+  forEachModule(
+      command,
+      [&](Alternatives alternatives) -> Conclusion {
+        return [&note, results = processAlternatives(command, alternatives)] {
+          std::ranges::for_each(results, note);
+        };
       },
-      [&](std::size_t index) {
-        const std::string &path = inputs[index].path;
-        const NamedResult named{path == "-" ? "<stdin>" : path, std::move(results[index])};
-        worst = std::max(worst, named.result.status);
-        report->add(named);
-        if (command.format == Format::Text)
-          needs->add(named);
-      });
+      note);
   report->finish();
-  needs->finish();
+  if (needs)
+    needs->finish();
   writeStandardOutput(requirements);
   return worst;
 }

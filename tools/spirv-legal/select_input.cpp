@@ -2,6 +2,7 @@
 #include "folders.h"
 #include "input_file.h"
 #include "output.h"
+#include "parts.h"
 #include "spirv-legal/error.h"
 #include "spirv-legal/select.h"
 
@@ -31,7 +32,11 @@ Status selectInput(const Command &command) {
       try {
         if (!whyUnreadable.empty())
           throw Error(whyUnreadable);
-        candidates.push_back({path, files.emplace_back(path).bytes(), tag});
+        OpenFile file(path);
+        if (isContainer(file) || holdsArrays(files.emplace_back(file).bytes()))
+          throw Error("this file is a container, but --select chooses among modules; " +
+                      std::string(kExtractRemedy));
+        candidates.push_back({path, files.back().bytes(), tag});
       } catch (const Error &error) {
         throw Error(path + ": " + error.what());
       }

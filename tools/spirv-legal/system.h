@@ -3,9 +3,11 @@
 
 #include "spirv-legal/error.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <poll.h>
 #include <string>
+#include <string_view>
 #include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
@@ -46,6 +48,16 @@ private:
 inline bool awaitRetry(int descriptor, short event) {
   pollfd request{.fd = descriptor, .events = event};
   return (errno == EAGAIN && poll(&request, 1, -1) > 0) || errno == EINTR;
+}
+
+inline bool writeAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && !awaitRetry(descriptor, POLLOUT))
+      return false;
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  return true;
 }
 
 } // namespace spirv_legal::tool

@@ -3,6 +3,9 @@
 #include "output.h"
 #include "spirv-legal/baseline.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace spirv_legal::tool {
 
 Status writeBaseline(const Command &command) {
@@ -15,12 +18,20 @@ Status writeBaseline(const Command &command) {
   Baseline whole;
   forEachModule(
       command,
-      [&](const std::string &name, const Module &module) -> Conclusion {
+      [&](Alternatives alternatives) -> Conclusion {
         Baseline part;
-        NamedResult named{name, part.add(name, module, command.options)};
-        return [&, part = std::move(part), named = std::move(named)] {
+        std::vector<NamedResult> results;
+        for (const FoundModule &found : alternatives) {
+          NamedResult named = found.with(part.add(found.name, found.read(), found.options));
+          if (named.result.status == Status::Legal) {
+            results = {std::move(named)};
+            break;
+          }
+          results.push_back(std::move(named));
+        }
+        return [&, part = std::move(part), results = std::move(results)] {
           whole.add(part);
-          note(named);
+          std::ranges::for_each(results, note);
         };
       },
       note);
