@@ -1,6 +1,6 @@
 add_library(fuzzer OBJECT fuzzer.cpp)
 target_link_libraries(fuzzer PUBLIC properties)
-foreach(name binary text container fix trim legalize prune target-id selector target-file)
+foreach(name binary text container c-text fix trim legalize prune target-id selector target-file)
   add_executable(fuzz-${name} EXCLUDE_FROM_ALL)
   target_link_libraries(fuzz-${name} PRIVATE fuzzer)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)

@@ -122,6 +122,14 @@ write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
 aimed = [seed[:8] + bytes([i]) + seed[9:] for seed in binaries for i in range(TARGET_COUNT)]
 for name in ["binary", "fix", "trim", "legalize", "prune"]:
     write(name, aimed)
+numbers = ", ".join(hex(byte) for byte in min(binaries, key=len))
+write(
+    "c-text",
+    [
+        f"// A shader.\n#pragma once\nconst unsigned char {name} = {{{numbers}}};\n"
+        for name in ("a[]", "b[4]")
+    ],
+)
 write("container", containers(min(binaries, key=lambda module: abs(len(module) - 300))))
 write("target-id", TARGET_IDS)
 write("selector", SELECTORS)

@@ -1,5 +1,6 @@
 #include "fuzz/properties.h"
 
+#include "containers/embedded.h"
 #include "containers/formats.h"
 #include "formats/document.h"
 #include "module/reference_graph.h"
@@ -261,6 +262,19 @@ void checkContainer(std::string_view input) {
   expect(parts > 0, "a file without parts is an error");
 }
 
+void checkCText(std::string_view input) {
+  constexpr std::size_t kMostBytesPerLetter = 8;
+  std::size_t bytes = 0;
+  try {
+    if (containers::isCText(input))
+      containers::forEachArray(
+          input, [&](const std::string &, const std::string &array) { bytes += array.size(); });
+  } catch (const Error &) {
+    return;
+  }
+  expect(bytes <= kMostBytesPerLetter * input.size(), "arrays grow no faster than their text");
+}
+
 } // namespace
 
 void BytesSource::read(std::uint64_t offset, std::span<char> into) const {
@@ -271,11 +285,17 @@ void BytesSource::read(std::uint64_t offset, std::span<char> into) const {
 
 const std::map<std::string, Property, std::less<>> &properties() {
   static const std::map<std::string, Property, std::less<>> kProperties{
-      {"binary", checkBinary},           {"text", checkText},
-      {"container", checkContainer},     {"fix", onBinary<checkFixOn>},
-      {"trim", onBinary<checkTrimOn>},   {"legalize", onBinary<checkLegalizeOn>},
-      {"prune", onBinary<checkPruneOn>}, {"target-id", checkTargetId},
-      {"selector", checkSelector},       {"target-file", checkTargetFile}};
+      {"binary", checkBinary},
+      {"text", checkText},
+      {"container", checkContainer},
+      {"c-text", checkCText},
+      {"fix", onBinary<checkFixOn>},
+      {"trim", onBinary<checkTrimOn>},
+      {"legalize", onBinary<checkLegalizeOn>},
+      {"prune", onBinary<checkPruneOn>},
+      {"target-id", checkTargetId},
+      {"selector", checkSelector},
+      {"target-file", checkTargetFile}};
   return kProperties;
 }
 
