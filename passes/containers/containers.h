@@ -35,8 +35,8 @@ inline constexpr std::size_t kHeadBytes = 64;
 /// Whether a file that starts with these bytes is in one of the binary container formats.
 bool isContainer(std::string_view head);
 
-/// Calls `visit` with each part, in the file's order. Throws Error if the file holds no SPIR-V, with
-/// a message that says what it holds, or if it is past a limit.
+/// Calls `visit` with each part, in the file's order. Throws Error if the file holds no SPIR-V,
+/// with a message that says what it holds, or if it is past a limit.
 void forEachPart(const Source &file, const std::function<void(Part)> &visit);
 
 } // namespace spirv_legal::containers

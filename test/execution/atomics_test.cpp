@@ -19,6 +19,7 @@ constexpr const char *kModule = R"(
 @tile = internal addrspace(3) global [2 x REAL] undef, align 8
 declare spir_func i64 @_Z13get_global_idj(i32)
 declare spir_func i64 @_Z12get_local_idj(i32)
+declare spir_func i64 @_Z12get_group_idj(i32)
 declare spir_func void @_Z7barrierj(i32) convergent
 define spir_kernel void @run(ptr addrspace(1) %cells) {
 entry:
@@ -48,6 +49,11 @@ rest:
   %c = atomicrmw fmin ptr addrspace(1) %least, REAL %nan monotonic
   %d = atomicrmw fmax ptr addrspace(1) %most, REAL %nan monotonic
 
+  ; One work-group is enough, and PoCL's threads would share this variable between several.
+  %group = call spir_func i64 @_Z12get_group_idj(i32 0)
+  %isFirst = icmp eq i64 %group, 0
+  br i1 %isFirst, label %tickets, label %end
+tickets:
   %local = getelementptr [2 x REAL], ptr addrspace(3) @tile, i64 0, i64 %side
   RESET
   call spir_func void @_Z7barrierj(i32 1)
