@@ -9,5 +9,7 @@ add_library(mock-opencl MODULE mock_opencl.cpp)
 set_target_properties(mock-opencl PROPERTIES PREFIX "")
 target_include_directories(mock-opencl SYSTEM PRIVATE ${SPIRV_LEGAL_OPENCL_PREFIX}/include)
 target_compile_definitions(mock-opencl PRIVATE CL_TARGET_OPENCL_VERSION=300)
+# The probe holds OpenCL's opaque handles as void pointers, which clang would call another type.
+target_compile_options(mock-opencl PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
 
 add_dependencies(lit-programs spirv-legal-probe build-on-device mock-opencl)
