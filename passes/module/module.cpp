@@ -55,24 +55,6 @@ unsigned forwardReferenceAt(Op op) {
   }
 }
 
-/// A cut between two functions, or two globals, shows only in what the rest still refers to.
-void checkForwardReferences(const ModuleView &module, std::span<const Word *const> references) {
-  for (const Word *reference : references) {
-    if (module.definition(*reference)) [[likely]]
-      continue;
-    Instruction user;
-    for (Instruction instruction : module.instructions()) {
-      // It may be the result of an instruction that we don't know.
-      if (!grammar::find(instruction.op()))
-        return;
-      if (instruction.words().data() < reference)
-        user = instruction;
-    }
-    fail("the module is truncated or incomplete: ", grammar::nameOf(user.op()), " at word ",
-         module.offsetOf(user), " refers to the id ", *reference, ", which is never defined");
-  }
-}
-
 /// Looks past any padding.
 void refuseSecondModule(std::span<const Word> words, Offset offset) {
   constexpr Word kSwappedMagicNumber = 0x03022307;
@@ -84,9 +66,13 @@ void refuseSecondModule(std::span<const Word> words, Offset offset) {
 constexpr Word kEarlyOpcodes = 512;
 
 struct RoutineShape {
-  /// More than any instruction has, for an opcode that is unknown or that record() wants.
-  std::uint32_t leastWords = 0x10000;
+  /// The first word of the shortest such instruction. If the opcode is unknown, or record() wants
+  /// it, its low half is another opcode's.
+  Word leastFirstWord = 0;
   std::uint16_t resultAt = 0, referenceAt = 0;
+
+  /// False too for some very long instructions, which spares a second comparison.
+  [[nodiscard]] bool fits(Word first) const { return !((first - leastFirstWord) & 0x8000FFFF); }
 };
 
 std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
@@ -96,10 +82,9 @@ std::array<RoutineShape, kEarlyOpcodes> routineShapes() {
     const grammar::OpcodeShape shape = grammar::shapeOf(op);
     const bool isRecorded =
         (Op::Extension <= op && op <= Op::TypeForwardPointer && op != Op::ExtInst) ||
-        op == Op::Function || op == Op::FunctionEnd;
-    if (shape.leastWords && !isRecorded)
-      shapes[value] = {shape.leastWords, shape.resultAt,
-                       static_cast<std::uint16_t>(forwardReferenceAt(op))};
+        op == Op::String || op == Op::Function || op == Op::FunctionEnd;
+    shapes[value] = {firstWord(op, shape.leastWords) + (!shape.leastWords || isRecorded),
+                     shape.resultAt, static_cast<std::uint16_t>(forwardReferenceAt(op))};
   }
   return shapes;
 }
@@ -123,9 +108,9 @@ ModuleView::ModuleView(std::span<const Word> words, bool isVersionAssumed)
   // A bound may be far above the ids in use, so the tables start no larger than the module.
   definitions_.resize(std::clamp<std::size_t>(bound(), 1, words.size()));
   traits_.resize(definitions_.size());
-  const std::vector<const Word *> forwardReferences = scan();
+  scan();
   checkComplete();
-  checkForwardReferences(*this, forwardReferences);
+  checkForwardReferences();
   if (!firstFunction_)
     firstFunction_ = static_cast<Offset>(words.size());
 }
@@ -144,44 +129,51 @@ void ModuleView::checkHeader() const {
     fail("the id bound ", bound(), " is above the limit of ", kMaxIdBound);
 }
 
-std::vector<const Word *> ModuleView::scan() {
-  std::vector<const Word *> forwardReferences;
+void ModuleView::scan() {
   // Locals, because a store to the traits could alias any member.
   const Word *const words = words_.data();
   const std::size_t end = words_.size();
   Offset *definitions = definitions_.data();
   Traits *traits = traits_.data();
   std::size_t capacity = definitions_.size();
+  std::size_t fulfilled = 0;
   static const std::array<RoutineShape, kEarlyOpcodes> kShapes = routineShapes();
 
-  for (std::size_t offset = kHeaderWords, size = 0; offset < end; offset += size) {
+  for (std::size_t offset = kHeaderWords, next = 0; offset < end; offset = next) {
     const Word first = words[offset];
-    size = first >> 16;
+    next = offset + (first >> 16);
     // Nearly every instruction is routine: early, well formed, and with at most a new id to note.
     const RoutineShape &shape = kShapes[first % kEarlyOpcodes];
-    if (!(first & 0xFFFF & -kEarlyOpcodes) && size >= shape.leastWords && offset + size <= end)
-        [[likely]] {
-      if (shape.referenceAt)
-        forwardReferences.push_back(words + offset + shape.referenceAt);
+    if (shape.fits(first) && next < end) [[likely]] {
+      if (shape.referenceAt) [[unlikely]]
+        expectDefinition(words[offset + shape.referenceAt]);
       if (!shape.resultAt)
         continue;
       const Id id = words[offset + shape.resultAt];
       // Without a result type this is the id itself, which has no traits yet.
       const Id type = words[offset + 1];
-      if (id && std::max(id, type) < capacity && !definitions[id]) [[likely]] {
+      if (id && id < capacity && type < capacity && definitions[id] <= kExpected) [[likely]] {
+        fulfilled += definitions[id] == kExpected;
         definitions[id] = offset;
         traits[id] = traits[type];
         continue;
       }
     }
     scanWithCare(offset);
-    if (const unsigned referenceAt = forwardReferenceAt(at(offset).op()))
-      forwardReferences.push_back(words + offset + referenceAt);
     definitions = definitions_.data();
     traits = traits_.data();
     capacity = definitions_.size();
   }
-  return forwardReferences;
+  unfulfilled_ -= fulfilled;
+}
+
+void ModuleView::expectDefinition(Id id) {
+  const bool isListed = id < definitions_.size();
+  if (isListed && definitions_[id])
+    return;
+  ++unfulfilled_;
+  if (isListed)
+    definitions_[id] = kExpected;
 }
 
 [[gnu::noinline]] void ModuleView::scanWithCare(Offset offset) {
@@ -195,9 +187,12 @@ std::vector<const Word *> ModuleView::scan() {
   if (shape.resultAt) {
     const Id id = instruction.result();
     makeRoomFor(id, offset);
+    unfulfilled_ -= definitions_[id] == kExpected;
     definitions_[id] = offset;
     traits_[id] = traits(instruction.resultType());
   }
+  if (const unsigned referenceAt = forwardReferenceAt(instruction.op()))
+    expectDefinition(instruction[referenceAt]);
   record(instruction);
 }
 
@@ -230,6 +225,7 @@ void ModuleView::record(Instruction instruction) {
       fail(kSeveralModules, ": there is a second OpMemoryModel at word ", offsetOf(instruction));
     memoryModel_ = instruction;
     return;
+  case Op::String: hasStrings_ = true; return;
   case Op::EntryPoint: return entryPoints_.push_back(instruction);
   case Op::Function:
     if (!firstFunction_)
@@ -294,6 +290,25 @@ void ModuleView::checkComplete() const {
     if (!definition(entryPoint[2]))
       fail("the module is truncated or incomplete: the entry point ", quote(entryPoint.string(3)),
            " has no function");
+}
+
+/// A cut between two functions, or two globals, shows only in what the rest still refers to.
+void ModuleView::checkForwardReferences() const {
+  if (unfulfilled_ == 0)
+    return;
+  Instruction user;
+  for (Instruction instruction : instructions()) {
+    // It may be the result of an instruction that we don't know.
+    if (!grammar::find(instruction.op()))
+      return;
+    const unsigned referenceAt = forwardReferenceAt(instruction.op());
+    if (!user && referenceAt && !definition(instruction[referenceAt]))
+      user = instruction;
+  }
+  if (user)
+    fail("the module is truncated or incomplete: ", grammar::nameOf(user.op()), " at word ",
+         offsetOf(user), " refers to the id ", user[forwardReferenceAt(user.op())],
+         ", which is never defined");
 }
 
 InstructionSet ModuleView::instructionSet(Id import) const {

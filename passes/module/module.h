@@ -64,9 +64,12 @@ public:
   /// Leaves out conditional declarations.
   [[nodiscard]] const Declarations &declarations() const { return declarations_; }
   [[nodiscard]] InstructionSet instructionSet(Id import) const;
+  /// Source positions name their file by an OpString, so a module without one has none.
+  [[nodiscard]] bool hasStrings() const { return hasStrings_; }
 
   [[nodiscard]] Instruction definition(Id id) const {
-    return id < definitions_.size() && definitions_[id] ? at(definitions_[id]) : Instruction();
+    return id < definitions_.size() && definitions_[id] > kExpected ? at(definitions_[id])
+                                                                    : Instruction();
   }
   /// The declaration of a value's type.
   [[nodiscard]] Instruction typeOf(Id value) const {
@@ -104,14 +107,18 @@ private:
     bool isForwardPointer = false;
   };
 
+  /// Stands in `definitions_` for an id that is referred to before it is defined.
+  static constexpr Offset kExpected = 1;
+
   void checkHeader() const;
-  /// Returns the operands whose definitions may come after them.
-  std::vector<const Word *> scan();
+  void scan();
+  void expectDefinition(Id id);
   void scanWithCare(Offset offset);
   void makeRoomFor(Id id, Offset offset);
   void record(Instruction instruction);
   void recordType(Instruction type, std::span<const Word> parts, Traits own);
   void checkComplete() const;
+  void checkForwardReferences() const;
 
   std::span<const Word> words_;
   bool isVersionAssumed_;
@@ -123,7 +130,9 @@ private:
   Declarations declarations_;
   Instruction memoryModel_;
   Offset firstFunction_ = 0;
-  bool inFunction_ = false;
+  bool inFunction_ = false, hasStrings_ = false;
+  /// Not 0 if an id that was referred to may lack a definition.
+  std::size_t unfulfilled_ = 0;
   Traits allTraits_ = 0;
   mutable std::once_flag referencesBuilt_;
   mutable std::shared_ptr<const ReferenceGraph> references_;

@@ -37,7 +37,7 @@ std::vector<Place> findPlaces(const ModuleView &module, std::span<const Offset> 
     if (offset < offsets[places.size()])
       continue;
     // Positions don't outlive a function, so only those of this one need following.
-    for (; followed < offset; followed += module.at(followed).size())
+    for (; module.hasStrings() && followed < offset; followed += module.at(followed).size())
       place.lines.pass(module, module.at(followed));
     place.instruction = instruction;
     while (places.size() < offsets.size() && offsets[places.size()] <= offset)

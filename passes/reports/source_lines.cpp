@@ -60,6 +60,8 @@ void LineState::pass(const ModuleView &module, Instruction instruction) {
 }
 
 SourceMap::SourceMap(const ModuleView &module) : module_(module) {
+  if (!module.hasStrings())
+    return;
   for (Instruction global : module.globals())
     if (debugOp(module, global) == ShaderDebugInfo::DebugCompilationUnit)
       if (const std::string_view name = nameOf(fileOf(DebugCompilationUnit{global}.source()));
