@@ -39,21 +39,26 @@ void visitInstructions(Context &context, Families families, bool withGrammar) {
   std::vector<FamilyMask> interestByOpcode(grammar::kOpcodeShapes.size(), everyone);
   const std::span<FamilyMask> interests = interestByOpcode;
   GrammarRules grammarRules(context);
+  ByFirstWord<Likeness> quiet;
 
   for (Instruction instruction : context.module.instructions()) {
+    Likeness &knownQuiet = quiet[instruction];
+    if (knownQuiet.matches(instruction)) [[likely]]
+      continue;
     FamilyMask &interested =
         interests[std::min<std::size_t>(toWord(instruction.op()), interests.size() - 1)];
-    const unsigned visitors =
-        interested & ~(toWord(grammarRules.isKnownQuiet(instruction)) * kGrammarBit);
-    if (!visitors)
-      continue;
-    if ((visitors & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
+    if ((interested & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
       interested &= ~kGrammarBit;
-    for (unsigned rest = visitors & ~kGrammarBit; rest; rest &= rest - 1) {
+    for (unsigned rest = interested & ~kGrammarBit; rest; rest &= rest - 1) {
       const int family = std::countr_zero(rest);
       if (families[family]->visit(context, instruction) == Interest::None)
         interested &= ~(1U << family);
     }
+    if (!interested)
+      knownQuiet = {instruction, 0};
+    else if (interested == kGrammarBit)
+      if (const Likeness *like = grammarRules.quietLike(instruction))
+        knownQuiet = *like;
   }
 }
 

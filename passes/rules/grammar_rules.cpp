@@ -140,9 +140,8 @@ void GrammarRules::visitOperands(Instruction instruction, const grammar::Entry &
   const auto fixedWords = 1 + (std::ranges::find_if_not(specs, isOneWord) - specs.begin());
   if (relevantOperands ? last.at == fixedWords && grammar::kindInfo(last.kind).isEnum()
                        : instruction.size() == fixedWords)
-    memos_[memoIndex(instruction)] = {instruction.words().front(), instruction[last.at],
-                                      static_cast<std::uint8_t>(last.at), !used_.empty(),
-                                      used_.empty() ? 0 : used_[0]};
+    memos_[instruction] = {{instruction, last.at},
+                           used_.empty() ? std::nullopt : std::optional(used_[0])};
 }
 
 void GrammarRules::visitOperand(Instruction instruction, OperandKind kind, Word word) {

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "rules/context.h"
-
-#include <array>
+#include "rules/likeness.h"
 
 namespace spirv_legal {
 
@@ -11,19 +10,19 @@ class GrammarRules {
 public:
   explicit GrammarRules(Context &context);
 
-  /// Whether the instruction is known to require nothing. It has no branch to mispredict.
-  [[nodiscard]] bool isKnownQuiet(Instruction instruction) const {
-    const Memo &memo = memos_[memoIndex(instruction)];
-    return (memo.difference(instruction) | toWord(memo.hasRequirement)) == 0;
+  Interest visit(Instruction instruction) {
+    const Memo &memo = memos_[instruction];
+    if (!memo.like.matches(instruction))
+      return visitAfresh(instruction);
+    if (memo.requirement)
+      context_.addUse(*memo.requirement, instruction);
+    return Interest::Again;
   }
 
-  Interest visit(Instruction instruction) {
-    const Memo &memo = memos_[memoIndex(instruction)];
-    if (memo.difference(instruction) != 0)
-      return visitAfresh(instruction);
-    if (memo.hasRequirement)
-      context_.addUse(memo.requirement, instruction);
-    return Interest::Again;
+  /// After a visit: the instructions like this one, if it is known that they require nothing.
+  const Likeness *quietLike(Instruction instruction) {
+    const Memo &memo = memos_[instruction];
+    return memo.like.matches(instruction) && !memo.requirement ? &memo.like : nullptr;
   }
 
   static std::vector<const Rule *> rules();
@@ -33,27 +32,11 @@ private:
   /// How an instruction reaches a grammar entry.
   enum class Route : std::uint8_t { Opcode, Operand, ExtendedInstruction, ConstantId };
 
-  /// What the last instruction with an opcode required, if one word decided it. Loads, stores and
-  /// decorations repeat, so this spares most of the operand walks.
+  /// What an instruction required, if one word decided it.
   struct Memo {
-    Word firstWord = 0;
-    Word key = 0;
-    std::uint8_t keyAt = 0;
-    bool hasRequirement = false;
-    std::uint32_t requirement = 0;
-
-    /// 0 if the instruction is like the one remembered.
-    [[nodiscard]] Word difference(Instruction instruction) const {
-      const Word *words = instruction.words().data();
-      return (firstWord ^ words[0]) |
-             (key ^ words[std::min<unsigned>(keyAt, instruction.size() - 1)]);
-    }
+    Likeness like;
+    std::optional<std::uint32_t> requirement;
   };
-
-  static constexpr std::size_t kMemos = 512;
-  static std::size_t memoIndex(Instruction instruction) {
-    return toWord(instruction.op()) % kMemos;
-  }
 
   /// The requirements made for a grammar entry, which are consecutive.
   struct Made {
@@ -75,7 +58,7 @@ private:
                                                         OperandKind kind) const;
 
   Context &context_;
-  std::array<Memo, kMemos> memos_;
+  ByFirstWord<Memo> memos_;
   /// For each grammar entry, 1 more than its place in `made_`; 0 until it is first used.
   std::vector<std::uint16_t> madeByEntry_;
   std::vector<Made> made_;
