@@ -54,13 +54,6 @@ std::optional<std::uint64_t> parseInteger(std::string_view text, Instruction typ
   return (isNegative ? 0 - *magnitude : *magnitude) & mask;
 }
 
-bool isFloatText(std::string_view text) {
-  text.remove_prefix(text.starts_with('+'));
-  double value = 0;
-  auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 /// A float is checked and dropped, since no size is computed from one.
 std::optional<Scalar> parse(const ModuleView &module, Instruction type, Word specId,
                             std::string_view text) {
@@ -77,7 +70,7 @@ std::optional<Scalar> parse(const ModuleView &module, Instruction type, Word spe
     const std::string_view sign = isSignedInteger(type) ? "a signed" : "an unsigned";
     expected = concat(isKernel ? "an" : sign, " integer of ", bitWidthOf(type), " bits");
   } else {
-    if (isFloatText(text))
+    if (parseReal(text))
       return std::nullopt;
     expected = "a floating-point number";
   }

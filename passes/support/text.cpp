@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cerrno>
+#include <clocale>
+#include <cstdlib>
 #include <numeric>
 #include <span>
 
@@ -30,6 +33,19 @@ std::size_t editDistance(std::string_view from, std::string_view to) {
 }
 
 } // namespace
+
+/// std::from_chars() would make every run of the tool load libm.
+std::optional<double> parseReal(std::string_view text) {
+  static const locale_t kPlainLocale = newlocale(LC_ALL_MASK, "C", nullptr);
+  const std::string terminated(text);
+  char *end = nullptr;
+  errno = 0;
+  const double value = strtod_l(terminated.c_str(), &end, kPlainLocale);
+  if (text.empty() || std::isspace(static_cast<unsigned char>(text[0])) || errno ||
+      end != terminated.c_str() + text.size())
+    return std::nullopt;
+  return value;
+}
 
 std::string listOf(const std::vector<std::string> &items, std::string_view conjunction) {
   if (items.size() < 2)

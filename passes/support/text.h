@@ -62,6 +62,9 @@ std::optional<Number> parseNumber(std::string_view text, int base = 10) {
   return value;
 }
 
+/// The whole of `text` as a decimal or hexadecimal floating-point number, if it is one in range.
+std::optional<double> parseReal(std::string_view text);
+
 /// "a, b and c".
 std::string listOf(const std::vector<std::string> &items, std::string_view conjunction = "and");
 /// "1 use", "2 uses".

@@ -3,8 +3,6 @@
 #include "module/operands.h"
 #include "transforms/lowerings/promotion/promoter.h"
 
-#include <cmath>
-
 namespace spirv_legal {
 namespace {
 
@@ -15,7 +13,7 @@ Word floatBitsOfHalf(Word half) {
     return sign | Lanes::kInfinity | (size << 13);
   if (size >= 0x400)
     return sign | ((size << 13) + ((127 - kHalfFormat.bias()) << 23));
-  return sign | std::bit_cast<Word>(std::ldexp(static_cast<float>(size), -24));
+  return sign | std::bit_cast<Word>(static_cast<float>(size) * 0x1p-24F);
 }
 
 } // namespace
