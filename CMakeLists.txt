@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(spirv-legal VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Checks and mends the capabilities and extensions of SPIR-V modules")
+        DESCRIPTION "Checks and fixes the capabilities and extensions of SPIR-V modules")
 
 option(SPIRV_LEGAL_BUILD_TOOLS "Build the tool, and the plugin if LLVM 22 is found" ${PROJECT_IS_TOP_LEVEL})
 option(SPIRV_LEGAL_REQUIRE_PLUGIN "Fail if the plugin, and the tests that need LLVM, can't be built" OFF)

@@ -130,7 +130,7 @@ def shared_call_graph(count: int) -> bytes:
 
 
 def many_diagnostics(count: int) -> bytes:
-    """Each unknown capability draws a warning of its own."""
+    """Each unknown capability gets a warning of its own."""
     words = [0x07230203, 0x10000, 0, 1, 0]
     for capability in [5, 6, *range(100_000, 100_000 + count)]:
         words += [0x20011, capability]

@@ -52,9 +52,9 @@ struct Diagnostic {
   std::string vuid;
   /// The version that would satisfy it.
   std::optional<Version> version;
-  /// Whether the Fix pass mends it.
+  /// Whether the Fix pass fixes it.
   bool fixable = false;
-  /// Whether the Legalize pass mends it.
+  /// Whether the Legalize pass fixes it.
   bool legalizable = false;
   /// The first few uses, in module order.
   std::vector<Use> uses;

@@ -36,7 +36,7 @@ struct Options {
   /// or "true". They change no output.
   std::map<std::uint32_t, std::string> specConstants;
   bool warningsAreErrors = false;
-  /// Rules whose warnings are neither reported nor mended.
+  /// Rules whose warnings are neither reported nor fixed.
   std::set<std::string, std::less<>> disabledWarnings;
   /// How many of its uses a diagnostic describes.
   std::size_t maxUses = 4;

@@ -113,7 +113,7 @@ std::optional<Problem> validate(const Draft &draft, const Options &options) {
   const Profile validator =
       extensionListProfile({"all,-SPV_INTEL_bfloat16_arithmetic,-SPV_EXT_bfloat16_arithmetic"});
   Draft widened(copy);
-  // Mending warnings could hide from the validator what the module really declares.
+  // Fixing warnings could hide from the validator what the module really declares.
   RuleNames everyRule;
   for (const RuleInfo &rule : allRules())
     everyRule.emplace(rule.name);

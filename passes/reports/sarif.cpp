@@ -46,7 +46,7 @@ OrderedJson describeRule(const RuleInfo &rule) {
   const std::string help = concat(
       rule.summary,
       ".\n\nThe alert's message says what the module needs, and names each option of "
-      "spirv-legal that mends it: --fix adds missing declarations, --legalize rewrites what the "
+      "spirv-legal that fixes it: --fix adds missing declarations, --legalize rewrites what the "
       "target can't take, and --drop-unsupported removes the entry points that can't run. Where it "
       "names none, change the source or the target.\n\nThe row for '",
       rule.name,

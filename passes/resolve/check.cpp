@@ -23,7 +23,7 @@ void joinPerUse(std::vector<Finding> &findings, const Target &target) {
     }
     last->wanted.add(finding.wanted);
     last->forbidden.add(finding.forbidden);
-    last->isMendable = last->isMendable && finding.isMendable;
+    last->isFixable = last->isFixable && finding.isFixable;
     last->isLeftByFix = last->isLeftByFix || finding.isLeftByFix;
   }
   findings.resize(joined);
@@ -50,10 +50,10 @@ Problem problemFor(const Finding &finding, const Target &target, Version moduleV
   diagnostic.forbiddenExtensions.assign(finding.forbidden.extensions.begin(),
                                         finding.forbidden.extensions.end());
   diagnostic.version = finding.version;
-  diagnostic.fixable = finding.isMendable && !finding.isLeftByFix;
+  diagnostic.fixable = finding.isFixable && !finding.isLeftByFix;
   if (finding.changesKind)
     diagnostic.notes = {"that takes more than a declaration, so a fix doesn't add it"};
-  else if (finding.isMendable)
+  else if (finding.isFixable)
     diagnostic.remedies = {remedy::AddDeclarations{diagnostic.capabilities, diagnostic.extensions,
                                                    finding.isLeftByFix}};
   else
@@ -165,12 +165,12 @@ Problems check(const Subject &subject, const Options &options) {
 Problems noteAdditionsForWarnings(const Resolution &resolution, const Target &target) {
   Declarations accountedFor;
   for (const Finding &finding : resolution.findings)
-    if (finding.isMendable && isError(*finding.requirement, target))
+    if (finding.isFixable && isError(*finding.requirement, target))
       accountedFor.add(finding.wanted);
   Problems notes;
   for (const Finding &finding : resolution.findings) {
     const Declarations added = finding.wanted.without(accountedFor);
-    if (!finding.isMendable || finding.isLeftByFix || added.empty())
+    if (!finding.isFixable || finding.isLeftByFix || added.empty())
       continue;
     accountedFor.add(added);
     const Requirement &requirement = *finding.requirement;

@@ -166,8 +166,8 @@ private:
   }
 
   [[nodiscard]] Finding describe(const Requirement &requirement) const {
-    Finding finding{.requirement = &requirement, .isMendable = isMet(requirement, planned_)};
-    if (finding.isMendable) {
+    Finding finding{.requirement = &requirement, .isFixable = isMet(requirement, planned_)};
+    if (finding.isFixable) {
       finding.isLeftByFix = !isMet(requirement, fixed_);
       finding.wanted = plannedFor(requirement).without(declared_.written);
       return finding;
@@ -214,13 +214,13 @@ private:
   void dropFutileAdvice() {
     std::map<Capability, const Finding *> unavoidable;
     for (const Finding &finding : result_.findings)
-      if (!finding.isMendable && isError(*finding.requirement, environment_.target()))
+      if (!finding.isFixable && isError(*finding.requirement, environment_.target()))
         for (Capability capability : finding.forbidden.capabilities)
           unavoidable.emplace(capability, &finding);
     for (Finding &finding : result_.findings)
       for (Capability capability : finding.requirement->capabilities)
         if (auto found = unavoidable.find(capability);
-            finding.isMendable && found != unavoidable.end())
+            finding.isFixable && found != unavoidable.end())
           finding = {finding.requirement, found->second->wanted, found->second->forbidden};
   }
 

@@ -19,7 +19,7 @@ struct Finding {
   /// Set when `wanted` would change the kind of module.
   bool changesKind = false;
   /// Declarations that the target allows would meet it.
-  bool isMendable = false;
+  bool isFixable = false;
   /// It is only a warning, and a fix leaves it: the addition might make a driver refuse the module.
   bool isLeftByFix = false;
 };

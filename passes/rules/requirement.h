@@ -11,7 +11,7 @@ struct Rule {
 };
 
 enum class Level : std::uint8_t {
-  /// Never reported or mended, but --trim keeps what it names.
+  /// Never reported or fixed, but --trim keeps what it names.
   Keep,
   Warning,
   /// An error under a Vulkan target, else a warning.

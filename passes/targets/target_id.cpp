@@ -95,8 +95,8 @@ void turnOn(Profile &profile, std::string_view extension) {
     provideEnablers(profile, enablersOf(extension));
 }
 
-/// Vouching for a capability vouches for the extensions that it and its implications come by.
-void vouchFor(Profile &profile, const CapabilitySet &capabilities) {
+/// Also supports the extensions that the capabilities and their implications come by.
+void supportCapabilities(Profile &profile, const CapabilitySet &capabilities) {
   for (Capability capability : capabilities) {
     const grammar::Entry &entry = *grammar::find(capability);
     turnOn(profile, capability);
@@ -113,7 +113,7 @@ void vouchFor(Profile &profile, const CapabilitySet &capabilities) {
   }
 }
 
-void vouchForExtension(Profile &profile, const std::string &extension) {
+void supportExtension(Profile &profile, const std::string &extension) {
   // A table that has the extension knows which of its capabilities the device lacks.
   const bool isNew = supportOf(profile, extension) == Support::Unsupported;
   turnOn(profile, extension);
@@ -130,7 +130,7 @@ void vouchForExtension(Profile &profile, const std::string &extension) {
       prerequisites = implied;
     std::erase_if(*prerequisites, [&](Capability other) { return !implied.contains(other); });
   }
-  vouchFor(profile, prerequisites.value_or(CapabilitySet{}));
+  supportCapabilities(profile, prerequisites.value_or(CapabilitySet{}));
 }
 
 void applySetting(Profile &profile, const std::string &feature, Setting setting) {
@@ -145,9 +145,10 @@ void applySetting(Profile &profile, const std::string &feature, Setting setting)
   else if (setting == Setting::Off)
     profile.extensions.listed[feature] = Support::Unsupported;
   else if (capability)
-    vouchFor(profile, grammar::withImplied({static_cast<Capability>(capability->value)}));
+    supportCapabilities(profile,
+                        grammar::withImplied({static_cast<Capability>(capability->value)}));
   else
-    vouchForExtension(profile, feature);
+    supportExtension(profile, feature);
 }
 
 void checkDeviceFeature(const Profile &profile, std::string_view name) {

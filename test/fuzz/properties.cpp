@@ -124,8 +124,8 @@ void checkTrimOn(std::string_view input, const Target &target) {
   else
     expect(run(input, target).status != Status::Legal, "trim keeps a module legal");
   if (run(input, target, {Pass::Fix}).status == Status::Legal) {
-    const Result mended = run(input, target, {Pass::Trim, Pass::Fix});
-    expect(mended.status == Status::Legal && run(mended.output, target).status == Status::Legal,
+    const Result fixed = run(input, target, {Pass::Trim, Pass::Fix});
+    expect(fixed.status == Status::Legal && run(fixed.output, target).status == Status::Legal,
            "trim then fix gives a legal module");
   }
 }

@@ -90,7 +90,7 @@ TEST(Properties, AValidModuleStaysValidOrIsRefused) {
     inHalf.replace(text.find(kBFloat16Operands), kBFloat16Operands.size(), "16");
     ASSERT_EQ(complaintAbout(assemble(inHalf)), "");
 
-    // The validator knows no bfloat16 arithmetic, so the twin in half vouches for it.
+    // The validator knows no bfloat16 arithmetic, so the twin in half stands in for it.
     for (const std::string &binary : {assemble(text), assemble(inHalf)}) {
       legalized += expectValidOrRefused(binary, {Pass::Legalize});
       expectValidOrRefused(binary, {Pass::Trim, Pass::Legalize, Pass::Trim});

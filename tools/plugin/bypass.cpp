@@ -58,7 +58,7 @@ void reportIrOutput(const llvm::Module &module, bool wasOptimized) {
   if (!isLastChance && !wasOptimized && module.getTargetTriple().getVendor() != llvm::Triple::AMD)
     return;
   report(module, isLastChance ? Severity::Error : Severity::Warning,
-         "spirv-legal: this job writes LLVM IR, so the plugin has no SPIR-V to check or mend");
+         "spirv-legal: this job writes LLVM IR, so the plugin has no SPIR-V to check or fix");
   report(module, Severity::Note,
          "leave the plugin out of this command; then run the spirv-legal tool on the final SPIR-V, "
          "or compile the output of -emit-llvm with llc --load-pass-plugin");

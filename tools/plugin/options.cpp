@@ -23,7 +23,7 @@ cl::list<std::string> extensionLists(
     cl::desc("Allow (+NAME) or forbid (-NAME) SPIR-V extensions without telling the backend"));
 cl::list<std::string> disabledWarnings("spirv-legal-no-warn", cl::value_desc("rule"),
                                        cl::CommaSeparated,
-                                       cl::desc("Neither report nor mend these rules' warnings"));
+                                       cl::desc("Neither report nor fix these rules' warnings"));
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 Profile extensionProfile(std::span<const std::string_view> allowed) {

@@ -98,7 +98,7 @@ void declareReports(CLI::App &app, Command &command, Arguments &arguments) {
       ->type_name("text|json|sarif");
   app.add_option(
          "-W", arguments.warnings,
-         "-Werror makes warnings errors; -Wno-RULE neither reports nor mends a rule's warnings")
+         "-Werror makes warnings errors; -Wno-RULE neither reports nor fixes a rule's warnings")
       ->type_name("")
       ->allow_extra_args(false);
   app.add_option("--error-limit", command.style.errorLimit, "Show at most N errors (default: all)")
@@ -296,7 +296,7 @@ std::vector<std::string> reversedArguments(int argc, const char *const *argv) {
 
 std::optional<Command> parseCommandLine(int argc, const char *const *argv) {
   CLI::App app("Checks that a SPIR-V module declares the capabilities and extensions that it uses, "
-               "and mends it.",
+               "and fixes it.",
                "spirv-legal");
   Command command;
   Arguments arguments;

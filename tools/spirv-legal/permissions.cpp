@@ -36,7 +36,7 @@ bool copyAttributes(const std::string &path, int descriptor) {
   if (fremovexattr(descriptor, kAcl) != 0 && errno != ENODATA && errno != ENOTSUP)
     failWithErrno("its ACL can't be kept");
   const std::vector<std::string> names = attributesOf(path);
-  // The other security attributes, such as signatures, vouch for the old content.
+  // The other security attributes, such as signatures, describe the old content.
   for (const std::string &name : names)
     if (name.starts_with("user.") || name == "security.selinux")
       copyAttribute(path, name, descriptor);

@@ -18,7 +18,7 @@ struct UnmetUse {
   Instruction instruction;
   /// The gravest of those that it asks for and that the lowering removes.
   const Requirement *requirement;
-  /// It draws only a warning if it stays, so refusing it is no error.
+  /// It gets only a warning if it stays, so refusing it is no error.
   bool mayStay;
 };
 

@@ -86,7 +86,7 @@ public:
     return call(name, resultType, std::span(arguments), body, result);
   }
 
-  // Structured control flow, in a new function or in place. In place it splits the block, and mends
+  // Structured control flow, in a new function or in place. In place it splits the block, and fixes
   // the OpPhi instructions that follow it and the loop that it heads.
 
   /// Returns what the branch taken gives. Both give one type, or both `Value{}`.

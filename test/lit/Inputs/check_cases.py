@@ -1,13 +1,13 @@
 """Checks the cases in a test file (see snippets.py), with spirv-val as a second judge.
 
   RULE adds NAME...   a check names the rule, and --fix adds exactly these; so does `RULE warns`,
-                      where the rule's diagnostic is a warning, which --fix -Werror mends
+                      where the rule's diagnostic is a warning, which --fix -Werror fixes
   RULE refuses TEXT   the rule's diagnostic holds the text, and --fix -Werror fails with it
   legal               --fix and a check have nothing to say
   legalizes           both rewrites give a valid module; `legalizes by widening` for the first only
   resists TEXT        --legalize refuses it, with that reason, on a target without bfloat16
 
-A line `BEYOND-VAL TEXT` says that spirv-as or spirv-val refuses the legal or mended module, with
+A line `BEYOND-VAL TEXT` says that spirv-as or spirv-val refuses the legal or fixed module, with
 that text in its complaint.
 """
 

@@ -1,8 +1,8 @@
 """Checks which device features the cases in a test file need (see snippets.py).
 
 A case expects `nothing`, or needs joined by commas: each is features joined by `|`, then the
-number of its VUID. A device with no other feature must draw exactly those errors, and one with any
-one feature of each need must draw none. spirv-val must accept the module.
+number of its VUID. A device with no other feature must get exactly those errors, and one with any
+one feature of each need must get none. spirv-val must accept the module.
 
 `given FEATURE` after the needs adds a feature to both devices.
 A case with lines `FOR A B...` is repeated for each of them, with $1 for A and $2 for B.

@@ -52,7 +52,7 @@ def check(stage, text, module):
     for kind, limit, amount, mark in (line for line in lines if line[0] in ("NEEDS", "WARNS")):
         short = int(amount) + (1 if limit.startswith("min") else -1)
         found = verdicts(module, limits | {limit: short}, flags)
-        assert found, f"{limit} of {short} draws nothing"
+        assert found, f"{limit} of {short} gives no diagnostic"
         for one in found:
             assert one["severity"] == ("error" if kind == "NEEDS" else "warning"), one
             assert f"({limit}, VUID-" in one["message"], one

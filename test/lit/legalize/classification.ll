@@ -1,4 +1,4 @@
-; llc 22 tests a bfloat with half's masks. The plugin mends that in every mode.
+; llc 22 tests a bfloat with half's masks. The plugin fixes that in every mode.
 ; RUN: llc %{arithmetic} %s -o - | grep 'OpConstant %%[0-9]* 31744$'
 ; RUN: for mode in '' --spirv-legal-check-only --spirv-legal-legalize; do \
 ; RUN:   %{llc} -O2 %{arithmetic} $mode %s -o - | FileCheck %s --implicit-check-not=31744 || exit 1; done

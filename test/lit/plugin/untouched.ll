@@ -1,4 +1,4 @@
-; Output that draws no diagnostic is byte for byte llc's own, whatever llc's text makes of names
+; Output that gets no diagnostic is byte for byte llc's own, whatever llc's text makes of names
 ; and constants.
 ; RUN: for triple in spirv64 spirv32 spirv64v1.0 spirv64-amd-amdhsa spirv64-intel x86_64; do \
 ; RUN:   for flags in -O0 -O2 '-O2 -filetype=obj' '--spirv-ext=+SPV_INTEL_int4,+SPV_KHR_bit_instructions' '-asm-verbose=false'; do \

@@ -173,7 +173,7 @@ void eraseHalf(Rewrite &rewrite) {
 void widen(Rewrite &rewrite) {
   std::vector<Offset> uses;
   for (const UnmetUse &use : rewrite.uses())
-    // Of the uses that draw only a warning, only prefetch has a rewrite.
+    // Of the uses that get only a warning, only prefetch has a rewrite.
     if (isError(*use.requirement, rewrite.environment().target()) || use.instruction.isExtInst())
       uses.push_back(rewrite.module().offsetOf(use.instruction));
   Rewriter rewriter(rewrite, kBFloat16, Storage::Native, uses);
