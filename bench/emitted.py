@@ -10,12 +10,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import inputs
+from commands import ROOT, run
+from inputs import Inputs
+from modules import BFLOAT16, CLANG
+from peers import HEADER, print_comparison
+from timing import Timer
 
 GOAL = 1.3
 WORK_ITEMS = 1 << 20
 EXTENSIONS = (
-    f"{inputs.BFLOAT16},+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,"
+    f"{BFLOAT16},+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float16_add,"
     "+SPV_KHR_integer_dot_product"
 )
 
@@ -60,9 +64,9 @@ PAIRS = [
 
 
 def compile_kernel(pair: Pair, *flags: str) -> bytes:
-    source = inputs.ROOT / "bench/kernels" / pair.source
-    ir = inputs.run(*inputs.CLANG, *pair.flags.split(), *flags, source, "-o", "-")
-    return inputs.run("llc", EXTENSIONS, "-filetype=obj", data=ir)
+    source = ROOT / "bench/kernels" / pair.source
+    ir = run(*CLANG, *pair.flags.split(), *flags, source, "-o", "-")
+    return run("llc", EXTENSIONS, "-filetype=obj", data=ir)
 
 
 def check_results(pair: Pair, emitted: Path, by_hand: Path) -> None:
@@ -78,13 +82,20 @@ def race(pair: Pair, folder: Path, seconds: float) -> tuple[float, float]:
     emitted, by_hand, data = (folder / name for name in ["emitted.spv", "by-hand.spv", "data"])
     original = compile_kernel(pair)
     target = ["--target-env=spv1.4", f"--spirv-ext={pair.allowed_extensions}"]
-    inputs.run("spirv-legal", "--legalize", *target, "-o", emitted, data=original)
+    run("spirv-legal", "--legalize", *target, "-o", emitted, data=original)
     if emitted.read_bytes() == original:
         raise RuntimeError(f"{pair.work}: nothing was rewritten")
     by_hand.write_bytes(compile_kernel(pair, "-DBY_HAND"))
     data.write_bytes(pair.make_input())
 
     sizes = map(str, [seconds, WORK_ITEMS, pair.output_bytes])
-    times = list(map(float, inputs.run("bench-kernels", *sizes, data, emitted, by_hand).split()))
+    times = list(map(float, run("bench-kernels", *sizes, data, emitted, by_hand).split()))
     check_results(pair, emitted, by_hand)
     return statistics.median(times[0::2]), statistics.median(times[1::2])
+
+
+def bench(inputs: Inputs, timer: Timer) -> None:
+    print(HEADER)
+    for pair in PAIRS:
+        times = race(pair, inputs.scratch, timer.seconds)
+        print_comparison(pair.work, "hand-written", *times, at_most=GOAL)

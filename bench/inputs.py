@@ -1,137 +1,66 @@
-"""Makes the benchmarks' inputs."""
+"""Makes each input when it is first asked for, and keeps it."""
 
-import re
-import struct
-import subprocess
+import shutil
+from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-BFLOAT16 = "--spirv-ext=+SPV_KHR_bfloat16,+SPV_INTEL_bfloat16_arithmetic"
-CLANG = ["clang", "--target=spirv64", "-cl-std=CL2.0", "-O2", "-emit-llvm", "-c", "-x", "cl"]
+import containers
+import devices
+import modules
+import shaders
 
-KERNEL = """
-kernel void softmax_NUMBER(global const __bf16 *in, global __bf16 *out, int n) {
-  size_t row = get_global_id(0) * n;
-  __bf16 top = in[row];
-  for (int i = 1; i < n; ++i)
-    top = __builtin_elementwise_max(top, in[row + i]);
-  float sum = NUMBER;
-  for (int i = 0; i < n; ++i) {
-    __bf16 e = __builtin_elementwise_exp((__bf16)(in[row + i] - top));
-    out[row + i] = e;
-    sum += (float)e;
-  }
-  for (int i = 0; i < n; ++i)
-    out[row + i] = (__bf16)((float)out[row + i] / sum);
-}
-"""
+SHADER_COUNT = 1000
+FLEET_SIZE = 28
 
 
-def run(*command: str | Path, data: bytes = b"") -> bytes:
-    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+class Inputs:
+    def __init__(self, folder: Path, plugin: Path, libclc: Path, real_fleet: Path | None) -> None:
+        self.folder = folder
+        self.plugin = plugin
+        self.libclc = libclc
+        self.real_fleet = real_fleet
+        self.scratch = folder / "scratch"
+        self.scratch.mkdir(parents=True, exist_ok=True)
+        self.out = self.scratch / "out"
 
+    def made(self, name: str, write: Callable[[Path], object]) -> Path:
+        """An interrupted run leaves nothing half made under the name."""
+        path = self.folder / name
+        if not path.exists():
+            draft = self.folder / "draft"
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            write(draft / name)
+            (draft / name).rename(path)
+            draft.rmdir()
+        return path
 
-def disassemble(module: bytes) -> str:
-    return run("spirv-dis", "--raw-id", "--no-indent", data=module).decode()
+    def file(self, name: str, make: Callable[[], bytes]) -> Path:
+        return self.made(name, lambda path: path.write_bytes(make()))
 
+    def shaders(self) -> Path:
+        return self.made("shaders", lambda path: shaders.write(path, SHADER_COUNT))
 
-def assemble(text: str) -> bytes:
-    version = re.findall(r"; Version: (\S+)", text)[0]
-    return run("spirv-as", "--target-env", f"spv{version}", "-", "-o", "-", data=text.encode())
+    def small_shader(self) -> Path:
+        """A quarter of the shaders are smaller."""
+        by_size = sorted(self.shaders().iterdir(), key=lambda path: (path.stat().st_size, path))
+        return self.file("small.spv", by_size[len(by_size) // 4].read_bytes)
 
+    def dump(self) -> Path:
+        return self.file("dump.json", devices.dump_lavapipe)
 
-def enlarge(text: str, least_bytes: int) -> bytes:
-    """Repeats a module's functions, with their names and decorations, until it is large enough."""
-    lines = text.splitlines()
-    first_function = next(i for i, line in enumerate(lines) if "= OpFunction " in line)
-    first_body = max(
-        i
-        for i in range(first_function, lines.index(next(x for x in lines if "OpLabel" in x)))
-        if "= OpFunction " in lines[i]
-    )
-    head, bodies = lines[:first_body], "\n".join(lines[first_body:])
-    own = set(re.findall(r"(?m)^(%\d+) =", bodies))
+    def fleet(self) -> Path:
+        dump = self.dump()
+        return self.real_fleet or self.made(
+            "fleet", lambda path: devices.write_fleet(path, dump, FLEET_SIZE)
+        )
 
-    def rename(part: str, copy: int) -> str:
-        part = re.sub(r"%\d+", lambda m: f"{m[0]}_{copy}" if m[0] in own else m[0], part)
-        return re.sub(r'(LinkageAttributes|Kernel %\w+) "', rf'\1 "copy{copy}_', part)
+    def library(self, code_mb: int, data_mb: int) -> Path:
+        inside = [self.small_shader()]
+        return self.made(
+            f"code-{code_mb}-data-{data_mb}.so",
+            lambda path: containers.write_library(path, inside, code_mb * 10**6, data_mb * 10**6),
+        )
 
-    def repeated(copies: int) -> bytes:
-        result = []
-        for line in head:
-            result.append(line)
-            about = re.match(r"Op(?:Name|Decorate|ExecutionMode|EntryPoint \w+) (%\d+)", line)
-            if about and about[1] in own:
-                result += [rename(line, copy) for copy in range(1, copies)]
-        result += [bodies, *(rename(bodies, copy) for copy in range(1, copies))]
-        return assemble("\n".join(result))
-
-    once = len(repeated(1))
-    return repeated(1 - (once - least_bytes) // (len(repeated(2)) - once))
-
-
-def kernels_ir(count: int) -> bytes:
-    source = "".join(KERNEL.replace("NUMBER", str(number)) for number in range(count))
-    return run(*CLANG, "-", "-o", "-", data=source.encode())
-
-
-def bfloat16_module(least_bytes: int) -> bytes:
-    """Softmax kernels as llc compiles them, less the capability that SPIRV-Tools can't parse."""
-    module = run("llc", BFLOAT16, "-filetype=obj", data=kernels_ir(20))
-    return enlarge(disassemble(module.replace(struct.pack("<2I", 0x20011, 6226), b"")), least_bytes)
-
-
-def write_shaders(folder: Path) -> None:
-    folder.mkdir(exist_ok=True)
-    for environment in ["vulkan1.1", "vulkan1.2", "vulkan1.3"]:
-        for features in range(128):
-            source = ROOT / "test/lit/Inputs/features.comp"
-            glslang = ["glslang", "--quiet", "-V", "--target-env", environment]
-            run(
-                *glslang,
-                f"-DFEATURES={features}",
-                source,
-                "-o",
-                folder / f"{environment}-{features}.spv",
-            )
-
-
-def shared_call_graph(count: int) -> bytes:
-    """Each of `count` kernels calls the top of one chain of as many functions.
-
-    The chain ends in a work-group variable, and every second kernel also uses double.
-    """
-    lines = ["; Version: 1.2"]
-    lines += [f"OpCapability {name}" for name in ["Addresses", "Kernel", "Float64"]]
-    lines.append("OpMemoryModel Physical64 OpenCL")
-    lines += [f'OpEntryPoint Kernel %k{i} "k{i}"' for i in range(count)]
-    lines += [
-        "%void = OpTypeVoid",
-        "%fn = OpTypeFunction %void",
-        "%u32 = OpTypeInt 32 0",
-        "%double = OpTypeFloat 64",
-        "%one = OpConstant %double 1",
-        "%pointer = OpTypePointer Workgroup %u32",
-        "%shared = OpVariable %pointer Workgroup",
-    ]
-
-    def function(name: str, *body: str) -> None:
-        lines.extend([f"%{name} = OpFunction %void None %fn", f"%{name}_entry = OpLabel", *body])
-        lines.extend(["OpReturn", "OpFunctionEnd"])
-
-    function("f0", "%loaded = OpLoad %u32 %shared")
-    function("wide", "%sum = OpFAdd %double %one %one")
-    for i in range(1, count):
-        function(f"f{i}", f"%f{i}_call = OpFunctionCall %void %f{i - 1}")
-    for i in range(count):
-        callees = [f"f{count - 1}", "wide"] if i % 2 else [f"f{count - 1}"]
-        function(f"k{i}", *(f"%k{i}_{name} = OpFunctionCall %void %{name}" for name in callees))
-    return assemble("\n".join(lines))
-
-
-def many_diagnostics(count: int) -> bytes:
-    """Each unknown capability gets a warning of its own."""
-    words = [0x07230203, 0x10000, 0, 1, 0]
-    for capability in [5, 6, *range(100_000, 100_000 + count)]:
-        words += [0x20011, capability]
-    return struct.pack(f"<{len(words) + 3}I", *words, 0x3000E, 0, 2)
+    def kernels_ir(self, count: int) -> Path:
+        return self.file(f"kernels-{count}.bc", lambda: modules.kernels_ir(count))
