@@ -1,6 +1,17 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_package(nlohmann_json 3.11 REQUIRED)
 
+# Link spirv-legal-json for RapidJSON. It is in a namespace of ours, so that a program can link
+# our static library beside a RapidJSON with another version or other settings.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+add_library(spirv-legal-json INTERFACE)
+target_include_directories(spirv-legal-json SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR})
+target_compile_definitions(spirv-legal-json INTERFACE RAPIDJSON_NAMESPACE=spirv_legal::rapidjson RAPIDJSON_HAS_STDSTRING=1)
+# Its SSE2 code reads to the end of a text's last aligned block, which ASan would report.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT SPIRV_LEGAL_SANITIZE)
+  target_compile_definitions(spirv-legal-json INTERFACE RAPIDJSON_SSE2)
+endif()
+
 # Named after the newest grammar that we read, so that older copies of SPIRV-Headers are passed over.
 find_path(SPIRV_GRAMMAR_DIR extinst.arm.motion-engine.100.grammar.json
           PATH_SUFFIXES spirv/unified1 include/spirv/unified1)
