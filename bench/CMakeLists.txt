@@ -1,5 +1,6 @@
-add_executable(bench-in-process in_process.cpp)
-target_link_libraries(bench-in-process PRIVATE spirv-legal spirv-legal-internals)
+add_executable(bench-in-process in_process/main.cpp in_process/request.cpp in_process/through_c.cpp
+                                in_process/through_cpp.cpp)
+target_link_libraries(bench-in-process PRIVATE spirv-legal)
 spirv_legal_link_standalone(bench-in-process)
 
 add_executable(bench-peak-memory peak_memory.c)

@@ -47,10 +47,10 @@ def remove_later_structures(device: Json, vulkan_minor: int) -> None:
                 del group[name]
 
 
-def vary(dump: str, number: int) -> str:
-    """An export in the layout and of the size that vulkan.gpuinfo.org gives."""
+def vary(dump: str, number: int) -> Json:
+    """Once indented, it is of the size of an export from vulkan.gpuinfo.org."""
     rng = random.Random(number)
-    export = json.loads(dump)
+    export: Json = json.loads(dump)
     device = export["capabilities"]["device"]
     vulkan_minor = rng.choice([1, 2, 3, 3, 3, 3, 4])
     share = rng.choice([0.02, 0.05, 0.1, 0.3])
@@ -66,10 +66,21 @@ def vary(dump: str, number: int) -> str:
     (profile,) = export["profiles"].values()
     profile.update({"label": name, "api-version": f"1.{vulkan_minor}.0"})
     export["profiles"] = {f"VP_BENCH_gpu_{number}": profile}
-    return json.dumps(export, indent=4)
+    return export
 
 
 def write_fleet(folder: Path, dump: Path, count: int) -> None:
     folder.mkdir()
     for number in range(count):
-        (folder / f"gpu-{number:03}.json").write_text(vary(dump.read_text(), number))
+        export = vary(dump.read_text(), number)
+        (folder / f"gpu-{number:03}.json").write_text(json.dumps(export, indent=4))
+
+
+def in_one_file(dump: Path, count: int) -> bytes:
+    merged: Json = {"capabilities": {}, "profiles": {}}
+    for number in range(count):
+        export = vary(dump.read_text(), number)
+        ((name, profile),) = export["profiles"].items()
+        merged["profiles"][name] = {**profile, "capabilities": [name]}
+        merged["capabilities"][name] = export["capabilities"]["device"]
+    return json.dumps(merged, indent=4).encode()

@@ -13,7 +13,7 @@ from pathlib import Path
 from commands import ROOT, run
 from inputs import Inputs
 from modules import BFLOAT16, CLANG
-from peers import HEADER, print_comparison
+from races import HEADER, print_comparison
 from timing import Timer
 
 GOAL = 1.3

@@ -6,14 +6,10 @@ from pathlib import Path
 
 from inputs import Inputs
 from modules import BFLOAT16
-from peers import Race, print_races
-from timing import Job, Timer
+from races import Race, print_races
+from timing import Job, Timer, tool
 
 ENVIRONMENT = "vulkan1.3"
-
-
-def tool(*arguments: str | Path, exit_status: int = 0) -> Job:
-    return Job(["spirv-legal", *arguments], exit_status)
 
 
 def validator(path: Path, exit_status: int = 0) -> Job:
@@ -33,7 +29,7 @@ def confirm_folders_are_read(inputs: Inputs) -> None:
 
 def matrix_race(inputs: Inputs) -> Race:
     """Some device must refuse some shader."""
-    shaders, fleet = inputs.shaders(), inputs.fleet()
+    shaders, fleet = inputs.shaders(), inputs.real_fleet or inputs.fleet()
     ours = tool("--matrix", "--target-file", fleet, shaders, exit_status=1)
     report = json.loads(Job([*ours.command, "--format=json"], ours.exit_status).output())
     verdicts = [cell["verdict"] for row in report["inputs"] for cell in row["cells"]]
@@ -79,7 +75,7 @@ def libclc_races(inputs: Inputs) -> list[Race]:
 def plugin_races(inputs: Inputs) -> list[Race]:
     races = []
     for kind, file_type in [("objects", "obj"), ("text", "asm")]:
-        source = inputs.kernels_ir(100)
+        source = inputs.softmax_ir()
         llc = Job(["llc", BFLOAT16, f"-filetype={file_type}", source, "-o", inputs.out])
         ours = Job([*llc.command, f"--load-pass-plugin={inputs.plugin}"])
         races.append(Race(f"The plugin, {kind}", ours, llc, at_most=1.05))

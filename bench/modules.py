@@ -3,12 +3,15 @@
 import re
 import struct
 
-from commands import run
+from commands import ROOT, run
 
 BFLOAT16 = "--spirv-ext=+SPV_KHR_bfloat16,+SPV_INTEL_bfloat16_arithmetic"
 CLANG = ["clang", "--target=spirv64", "-cl-std=CL2.0", "-O2", "-emit-llvm", "-c", "-x", "cl"]
 
-KERNEL = """
+HEADER_BYTES = 20
+FLOAT64, IMAGE_BASIC, BFLOAT16_ARITHMETIC = 10, 13, 6226
+
+SOFTMAX = """
 kernel void softmax_NUMBER(global const __bf16 *in, global __bf16 *out, int n) {
   size_t row = get_global_id(0) * n;
   __bf16 top = in[row];
@@ -65,15 +68,33 @@ def enlarge(text: str, least_bytes: int) -> bytes:
     return repeated(1 - (once - least_bytes) // (len(repeated(2)) - once))
 
 
-def kernels_ir(count: int) -> bytes:
-    source = "".join(KERNEL.replace("NUMBER", str(number)) for number in range(count))
+def softmax_ir(count: int) -> bytes:
+    source = "".join(SOFTMAX.replace("NUMBER", str(number)) for number in range(count))
     return run(*CLANG, "-", "-o", "-", data=source.encode())
 
 
-def bfloat16_module(least_bytes: int) -> bytes:
-    """Softmax kernels as llc compiles them, less the capability that SPIRV-Tools can't parse."""
-    module = run("llc", BFLOAT16, "-filetype=obj", data=kernels_ir(20))
-    return enlarge(disassemble(module.replace(struct.pack("<2I", 0x20011, 6226), b"")), least_bytes)
+def mixed_ir(copies: int, *flags: str) -> bytes:
+    include = f'#include "{ROOT / "bench/kernels/mixed.cl"}"'
+    source = "".join(f"#define COPY {copy}\n{include}\n#undef COPY\n" for copy in range(copies))
+    return run(*CLANG, *flags, "-", "-o", "-", data=source.encode())
+
+
+def declaration(capability: int) -> bytes:
+    return struct.pack("<2I", 0x20011, capability)
+
+
+def with_capability(module: bytes, capability: int) -> bytes:
+    return module[:HEADER_BYTES] + declaration(capability) + module[HEADER_BYTES:]
+
+
+def without_capability(module: bytes, capability: int) -> bytes:
+    return module.replace(declaration(capability), b"", 1)
+
+
+def compile_and_enlarge(ir: bytes, least_bytes: int) -> bytes:
+    """As llc compiles it, less the capability that SPIRV-Tools can't parse."""
+    module = without_capability(run("llc", BFLOAT16, "-filetype=obj", data=ir), BFLOAT16_ARITHMETIC)
+    return enlarge(disassemble(module), least_bytes) if len(module) < least_bytes else module
 
 
 def shared_call_graph(count: int) -> bytes:

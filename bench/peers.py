@@ -1,37 +1,32 @@
-"""Prints rows that set our time beside a peer's."""
+"""Further work that has a peer: rewriting, reading assembly, and the bare analysis."""
 
-from dataclasses import dataclass
-
-from timing import Job, Timer, milliseconds
-
-HEADER = "| Work | Ours | Peer | Result | Goal |\n|---|---|---|---|---|"
-
-
-@dataclass(frozen=True)
-class Race:
-    """Its goal is to be `at_least` so many times as fast, or to take `at_most` so many as long."""
-
-    work: str
-    ours: Job
-    peer: Job
-    at_least: float = 0
-    at_most: float = 0
+from commands import run
+from inputs import Inputs
+from races import Race, print_comparison, print_races
+from timing import Job, Timer, tool
 
 
-def print_comparison(
-    work: str, peer: str, ours: float, theirs: float, at_least: float = 0, at_most: float = 0
-) -> None:
-    if at_least:
-        result, is_met = f"{theirs / ours:.1f}x as fast", theirs / ours >= at_least
-    else:
-        result, is_met = f"{ours / theirs:.2f}x its time", ours / theirs <= at_most
-    goal = f"{at_least or at_most}x{'' if is_met else ' (missed)'}"
-    print(f"| {work} | {milliseconds(ours)} | {peer} {milliseconds(theirs)} | {result} | {goal} |")
-
-
-def print_races(races: list[Race], timer: Timer) -> None:
-    print(HEADER)
-    for race in races:
-        ours, theirs = timer.race(race.ours, race.peer)
-        peer = str(race.peer.command[0])
-        print_comparison(race.work, peer, ours, theirs, race.at_least, race.at_most)
+def bench(inputs: Inputs, timer: Timer) -> None:
+    libclc, softmax, out = inputs.libclc, inputs.softmax(), inputs.out
+    text = inputs.assembly_of(libclc)
+    copy = Job(["spirv-opt", "--skip-validation", softmax, "-o", out])
+    races = [
+        Race(
+            f"`--legalize` by {how}, 2.5 MB",
+            tool("--legalize", f"--spirv-ext={extensions}", softmax, "-o", out),
+            copy,
+            at_least=10,
+        )
+        for how, extensions in [("widening", "+SPV_KHR_bfloat16"), ("erasing", "")]
+    ]
+    races += [
+        Race(
+            "libclc, `--target=bmg`", tool("--target=bmg", libclc), Job(["spirv-val", libclc]), 100
+        ),
+        Race("libclc's assembly", tool(text), Job(["spirv-as", text, "-o", out]), at_most=1.2),
+    ]
+    print_races(races, timer)
+    ours, theirs = map(
+        float, run("bench-in-process", "analysis", str(timer.seconds), libclc).split()
+    )
+    print_comparison("libclc's analysis, in process", "stepping", ours, theirs, at_most=6)

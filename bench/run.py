@@ -4,17 +4,29 @@ A missed goal is marked, but is no failure: timings are too noisy for that.
 """
 
 import argparse
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import emitted
+import features
 import headline
+import peers
+import scaling
 from inputs import Inputs
 from timing import Timer
 
 # Each group, and its seconds for a row.
-GROUPS = {
-    "headline": (headline.bench, 6.0),
-    "emitted": (emitted.bench, 2.0),
+GROUPS: dict[str, tuple[Callable[[Inputs, Timer], None], float]] = {
+    "headline": (headline.bench, 6),
+    "peers": (peers.bench, 3),
+    "size": (partial(scaling.bench, features.BY_SIZE), 1.5),
+    "modules": (partial(scaling.bench, features.BY_MODULES), 1.5),
+    "devices": (partial(scaling.bench, features.BY_DEVICES), 1.5),
+    "entry-points": (partial(scaling.bench, features.BY_ENTRY_POINTS), 1.5),
+    "diagnostics": (partial(scaling.bench, features.BY_DIAGNOSTICS), 1.5),
+    "plugin": (partial(scaling.bench, features.IN_LLC), 3),
+    "emitted": (emitted.bench, 1.5),
 }
 
 

@@ -1,10 +1,12 @@
 """Times whole processes."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from commands import Command, locate
 
@@ -15,6 +17,12 @@ QUIET = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descr
 class Job:
     command: Command
     exit_status: int = 0
+    # A folder that it makes, and that each run should find missing.
+    makes: Path | None = None
+
+    def prepare(self) -> None:
+        if self.makes and self.makes.exists():
+            shutil.rmtree(self.makes)
 
     def expect(self, exit_status: int) -> None:
         if exit_status != self.exit_status:
@@ -26,7 +34,17 @@ class Job:
         self.expect(finished.returncode)
         return finished.stdout
 
+    def weigh(self, keeps_output: bool = False) -> tuple[int, bytes]:
+        """Its peak resident bytes, and its output."""
+        self.prepare()
+        stdout = subprocess.PIPE if keeps_output else subprocess.DEVNULL
+        command = ["bench-peak-memory", *self.command]
+        finished = subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, check=False)
+        self.expect(finished.returncode)
+        return 1024 * int(finished.stderr), finished.stdout
+
     def time(self) -> float:
+        self.prepare()
         program, arguments = locate(self.command[0]), list(map(str, self.command))
         environment = dict(os.environb)
         start = time.perf_counter()
@@ -36,6 +54,10 @@ class Job:
         elapsed = time.perf_counter() - start
         self.expect(os.waitstatus_to_exitcode(status))
         return elapsed
+
+
+def tool(*arguments: str | Path, exit_status: int = 0) -> Job:
+    return Job(["spirv-legal", *arguments], exit_status)
 
 
 @dataclass(frozen=True)
