@@ -2,14 +2,10 @@
 
 #include "api/advice.h"
 #include "api/diagnostics.h"
-#include "api/entry_points.h"
 #include "api/explain.h"
 #include "api/pipeline.h"
-#include "api/unreadable.h"
 #include "api/validate.h"
 #include "resolve/attribution.h"
-#include "resolve/check.h"
-#include "transforms/legalize/driver.h"
 
 namespace spirv_legal {
 
@@ -44,17 +40,6 @@ Result judge(const AnalyzedModule &input, const Options &options, const ModuleWr
     draft.write(write);
   }
   return result;
-}
-
-std::vector<RuleInfo> allRules() {
-  std::vector<RuleInfo> all;
-  for (const std::vector<const Rule *> &rules :
-       {analysisRules(),
-        checkRules(),
-        {&kCannotLegalize, &kDropped, &kNothingLeft, &kInvalid, &kNotValidated, &kUnreadable}})
-    for (const Rule *rule : rules)
-      all.push_back({rule->name, rule->summary});
-  return all;
 }
 
 } // namespace spirv_legal
