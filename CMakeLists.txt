@@ -22,6 +22,7 @@ include(GNUInstallDirs)
 include(cmake/CompilerOptions.cmake)
 include(cmake/Dependencies.cmake)
 
+include(cmake/RuleReference.cmake)
 add_subdirectory(passes)
 include(cmake/SharedLibrary.cmake)
 if(SPIRV_LEGAL_BUILD_TOOLS)
