@@ -3,6 +3,8 @@ add_executable(spirv-legal-tool ${sources})
 add_executable(spirv-legal::tool ALIAS spirv-legal-tool)
 set_target_properties(spirv-legal-tool PROPERTIES OUTPUT_NAME spirv-legal EXPORT_NAME tool)
 target_link_libraries(spirv-legal-tool PRIVATE spirv-legal-containers spirv-legal CLI11::CLI11 Threads::Threads)
+# CLI11 would build these validators at every start.
+set_property(SOURCE spirv-legal/options.cpp PROPERTY COMPILE_DEFINITIONS CLI11_DISABLE_EXTRA_VALIDATORS=1)
 spirv_legal_link_standalone(spirv-legal-tool)
 include(${PROJECT_SOURCE_DIR}/cmake/spirv-legal-check.cmake)
 

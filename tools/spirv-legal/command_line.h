@@ -12,7 +12,8 @@ enum class Action : std::uint8_t {
   WriteBaseline,
   Extract,
   PrintTarget,
-  ListTargets
+  ListTargets,
+  Explain
 };
 enum class Format : std::uint8_t { Text, Json, Sarif };
 
@@ -29,6 +30,8 @@ struct Command {
   /// The path for Action::WriteBaseline.
   std::string baseline;
   std::string extractFolder;
+  /// For Action::Explain.
+  std::string rule;
   std::vector<std::string> constructs;
   Format format = Format::Text;
   TextStyle style;

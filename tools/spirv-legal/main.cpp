@@ -1,4 +1,5 @@
 #include "actions.h"
+#include "help.h"
 #include "output.h"
 
 #include <csignal>
@@ -19,6 +20,7 @@ Status run(const Command &command) {
                                                        : renderTarget(target));
     break;
   case Action::ListTargets: writeStandardOutput(renderTargetTable(command.catalog)); break;
+  case Action::Explain: writeStandardOutput(explainRule(command.rule)); break;
   }
   return Status::Legal;
 }
