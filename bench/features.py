@@ -29,7 +29,7 @@ class Scale:
 
 @dataclass(frozen=True)
 class Feature:
-    """In `arguments`, {} is the growing input. The other fields are those of scaling.fields()."""
+    """In `arguments`, {} is the growing input. scaling.py fills in the other braces."""
 
     name: str
     arguments: str
@@ -53,6 +53,7 @@ PROFILES = Scale("devices", 1, 10, Inputs.profiles)
 ENTRY_POINTS = Scale("entry points", 10, 3000, Inputs.entry_points)
 DIAGNOSTICS = Scale("diagnostics", 10, 10_000, Inputs.diagnostics)
 IR = Scale("kernels", 7, 28, Inputs.kernels_ir)
+UNDERDECLARED_IR = Scale("kernels", 7, 28, Inputs.underdeclared_ir)
 
 BY_SIZE = [
     Feature("Check", "{}", KERNELS),
@@ -102,14 +103,13 @@ BY_DIAGNOSTICS = [
     Feature("SARIF", "--format=sarif {}", DIAGNOSTICS),
 ]
 
+CHECK_ONLY = f"{BFLOAT16} --spirv-legal-check-only -filetype=obj {{}}"
 IN_LLC = [
     Feature("No plugin", f"{BFLOAT16} -filetype=obj {{}}", IR, ("llc",)),
-    Feature("Check", f"{BFLOAT16} --spirv-legal-check-only -filetype=obj {{}}", IR, PLUGIN),
-    Feature(
-        "Check with a target", f"{BFLOAT16} --spirv-legal-target=cri -filetype=obj {{}}", IR, PLUGIN
-    ),
-    Feature("Check with errors", "-filetype=obj {}", IR, PLUGIN, exit_status=1),
-    Feature("Fix, objects", f"{BFLOAT16} -filetype=obj {{}}", IR, PLUGIN),
-    Feature("Fix, text", f"{BFLOAT16} -filetype=asm {{}}", IR, PLUGIN),
+    Feature("Check", CHECK_ONLY, IR, PLUGIN),
+    Feature("Check with a target", f"--spirv-legal-target=cri {CHECK_ONLY}", IR, PLUGIN),
+    Feature("Check with errors", CHECK_ONLY, UNDERDECLARED_IR, PLUGIN, exit_status=1),
+    Feature("Fix, objects", f"{BFLOAT16} -filetype=obj {{}}", UNDERDECLARED_IR, PLUGIN),
+    Feature("Fix, text", f"{BFLOAT16} -filetype=asm {{}}", UNDERDECLARED_IR, PLUGIN),
     Feature("Legalize", "--spirv-legal-legalize -filetype=obj {}", IR, PLUGIN),
 ]

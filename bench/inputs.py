@@ -12,7 +12,7 @@ import shaders
 
 SHADER_COUNT = 1000
 FLEET_SIZE = 28
-# In kernels/mixed.cl, with BFLOAT16.
+# In kernels/mixed.cl, with BFLOAT16 or UNDERDECLARED.
 MIXED_KERNELS = 7
 
 
@@ -92,9 +92,12 @@ class Inputs:
             "softmax.spv", lambda: modules.compile_and_enlarge(modules.softmax_ir(20), 2_500_000)
         )
 
-    def kernels_ir(self, count: int) -> Path:
+    def kernels_ir(self, count: int, flag: str = "-DBFLOAT16") -> Path:
         copies = count // MIXED_KERNELS
-        return self.file(f"mixed-{count}.bc", lambda: modules.mixed_ir(copies, "-DBFLOAT16"))
+        return self.file(f"mixed{flag}-{count}.bc", lambda: modules.mixed_ir(copies, flag))
+
+    def underdeclared_ir(self, count: int) -> Path:
+        return self.kernels_ir(count, "-DUNDERDECLARED")
 
     def kernels(self, kilobytes: int, *flags: str) -> Path:
         return self.file(

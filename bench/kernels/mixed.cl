@@ -67,3 +67,10 @@ KERNEL(normalize)(global const __bf16 *in, global const __bf16 *gains, global __
     out[row + i] = __builtin_elementwise_abs((__bf16)(in[row + i] * scale)) * gains[i];
 }
 #endif
+
+// llc doesn't declare the capability that this needs.
+#ifdef UNDERDECLARED
+KERNEL(magnitude)(global __bf16 *values) {
+  values[get_global_id(0)] = __builtin_elementwise_abs(values[get_global_id(0)]);
+}
+#endif
