@@ -13,7 +13,12 @@ void Draft::apply(Patch patch) {
 }
 
 std::vector<Offset> Draft::origins(std::vector<Offset> offsets) const {
-  for (const auto &patch : std::views::reverse(patches_))
+  return origins(std::move(offsets), patches_.size(), 0);
+}
+
+std::vector<Offset> Draft::origins(std::vector<Offset> offsets, std::size_t from,
+                                   std::size_t to) const {
+  for (const auto &patch : std::views::reverse(std::span(patches_).first(from).subspan(to)))
     offsets = patch->origins(offsets);
   return offsets;
 }

@@ -38,6 +38,10 @@ public:
 
   /// Maps sorted offsets in the module as it is now to offsets in the input.
   [[nodiscard]] std::vector<Offset> origins(std::vector<Offset> offsets) const;
+  /// The same, from the module after `from` patches back to the one after `to` patches.
+  [[nodiscard]] std::vector<Offset> origins(std::vector<Offset> offsets, std::size_t from,
+                                            std::size_t to) const;
+  [[nodiscard]] std::size_t patchCount() const { return patches_.size(); }
   /// Moves the problems' places from the module as it is now to the input.
   [[nodiscard]] Problems inInput(Problems problems) const;
 

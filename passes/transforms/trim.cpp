@@ -77,8 +77,9 @@ void keepSupplier(CapabilitySet &kept, const CapabilitySet &written, Capability 
 }
 
 /// Puts back the declarations that the kept ones rest on.
-Declarations restorePrerequisites(Declarations kept, const Subject &subject) {
-  const Version version = subject.module.isVersionAssumed() ? Version{} : subject.module.version();
+Declarations restorePrerequisites(Declarations kept, const Subject &subject, const Target &target) {
+  const Version version =
+      Environment(subject.module, subject.analysis.kind, target).atCertainVersion().version();
   for (Declarations before; before != kept;) {
     before = kept;
     const Declarations implied{grammar::withImplied(kept.capabilities), kept.extensions};
@@ -100,20 +101,33 @@ bool isTrimmable(Capability capability) {
   return kRequestable.contains(capability) && !std::ranges::count(kPartlySeen, capability);
 }
 
+std::vector<Offset> usesUnderFloatControls2(const Subject &subject) {
+  std::vector<Offset> uses;
+  if (!subject.declared.capabilities.contains(FloatControls2))
+    return uses;
+  for (const Requirement &requirement : subject.analysis.requirements)
+    if (std::ranges::count(requirement.capabilities, FloatControls2))
+      uses.insert(uses.end(), requirement.uses.begin(), requirement.uses.end());
+  std::ranges::sort(uses);
+  return uses;
+}
+
 Declarations trim(const Subject &subject, const Target &target) {
   if (!subject.analysis.isComplete)
     return subject.declared;
   Usage usage = findUsage(subject, target, false);
   Declarations kept{keptCapabilities(subject.declared.capabilities, usage),
                     subject.declared.extensions};
+  if (!usesUnderFloatControls2(subject).empty())
+    kept.capabilities.insert(FloatControls2);
   // Any extension might be the one that enables an unknown capability.
   if (std::ranges::any_of(kept.capabilities, [](Capability one) { return !grammar::find(one); }))
-    return restorePrerequisites(std::move(kept), subject);
+    return restorePrerequisites(std::move(kept), subject, target);
   addEnablingExtensions(usage, grammar::withImplied(kept.capabilities), subject, target);
   std::erase_if(kept.extensions, [&](const std::string &extension) {
     return !usage.extensions.contains(extension) && isTrimmableExtension(extension);
   });
-  return restorePrerequisites(std::move(kept), subject);
+  return restorePrerequisites(std::move(kept), subject, target);
 }
 
 } // namespace spirv_legal

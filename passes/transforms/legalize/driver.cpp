@@ -6,7 +6,6 @@
 #include "transforms/legalize/lowering.h"
 #include "transforms/legalize/stale_declarations.h"
 
-#include <ranges>
 #include <unordered_set>
 
 namespace spirv_legal {
@@ -38,11 +37,11 @@ public:
   LegalizeOutcome run(std::span<const Lowering *const> lowerings, Draft &original) {
     // A refusal stands only in a round that changes nothing: another lowering may remove its cause.
     for (unsigned round = 0; round < kMostRounds; ++round) {
-      const std::size_t before = patches_.size();
+      const std::size_t before = draft_.patchCount();
       refused_.clear();
       for (const Lowering *lowering : lowerings)
         offerTo(*lowering);
-      if (patches_.size() == before)
+      if (draft_.patchCount() == before)
         break;
     }
     if (refused_.empty())
@@ -50,7 +49,7 @@ public:
     if (refused_.empty() && draft_.module().version() < original.module().version())
       settleInOlderVersion(original.module().version());
     if (!refused_.empty())
-      return {.refusals = describeRefusals(original.module())};
+      return {.refusals = describeRefusals(original)};
 
     draft_.declare(withoutStaleDeclarations(original.subject(), draft_.subject(), known_));
     original = std::move(draft_);
@@ -107,6 +106,12 @@ private:
         uses.push_back({draft_.module().at(use), &requirement, isOptional});
       std::ranges::inplace_merge(uses, uses.begin() + sorted, {}, gravestFirst);
     }
+    if (lowering.moreUses) {
+      const auto sorted = std::ssize(uses);
+      for (Offset use : lowering.moreUses(draft_.subject(), environmentOn(known_)))
+        uses.push_back({draft_.module().at(use), nullptr, true});
+      std::ranges::inplace_merge(uses, uses.begin() + sorted, {}, placeOf);
+    }
     uses.erase(std::ranges::unique(uses, {}, placeOf).begin(), uses.end());
     return uses;
   }
@@ -136,16 +141,20 @@ private:
     if (!rewrite.refusals().empty())
       return rewrite.refusals();
     Patch patch = rewrite.finish();
+    if (lowering.replaces) {
+      Declarations kept = draft_.declared();
+      kept.capabilities.erase(*lowering.replaces);
+      draft_.declare(std::move(kept));
+    }
     if (patch.empty())
       return {};
     auto entry = std::ranges::find(applied_, &lowering, &Applied::lowering);
     if (entry == applied_.end()) {
       const Instruction first = uses.empty() ? draft_.module().memoryModel() : uses[0].instruction;
-      entry =
-          applied_.insert(entry, {&lowering, 0, draft_.module().offsetOf(first), patches_.size()});
+      entry = applied_.insert(entry,
+                              {&lowering, 0, draft_.module().offsetOf(first), draft_.patchCount()});
     }
     entry->uses += rewrite.rewrittenUses();
-    patches_.push_back(patch.placesOnly());
     draft_.apply(std::move(patch));
     return {};
   }
@@ -168,7 +177,7 @@ private:
         errors.push_back(refusal);
     }
     if (!errors.empty())
-      refused_.push_back({&lowering, patches_.size(), std::move(errors)});
+      refused_.push_back({&lowering, draft_.patchCount(), std::move(errors)});
     std::erase_if(uses, [&](const UnmetUse &use) { return refusedUses.contains(offsetOf(use)); });
     return !isBlocked;
   }
@@ -205,7 +214,7 @@ private:
       const std::string reason =
           concat("SPIR-V ", least->str(), " is needed for ", requirement.subject,
                  ", and the target takes at most ", environment.version().str());
-      Refused &refused = refused_.emplace_back(Refused{lowering, patches_.size(), {}});
+      Refused &refused = refused_.emplace_back(Refused{lowering, draft_.patchCount(), {}});
       for (Offset use : requirement.uses)
         refused.refusals.push_back({use, reason});
     }
@@ -224,7 +233,7 @@ private:
   }
 
   /// One problem for each lowering and reason. A place gets only its first refusal.
-  Problems describeRefusals(const ModuleView &original) {
+  Problems describeRefusals(const Draft &original) {
     Problems problems;
     std::unordered_set<Offset> seen;
     for (Refused &refused : refused_) {
@@ -233,8 +242,7 @@ private:
       places.reserve(refused.refusals.size());
       for (const Rewrite::Refusal &refusal : refused.refusals)
         places.push_back(refusal.place);
-      for (const Patch &patch : std::span(patches_).first(refused.patches) | std::views::reverse)
-        places = patch.origins(places);
+      places = draft_.origins(std::move(places), refused.patches, original.patchCount());
 
       const std::size_t first = problems.size();
       std::map<std::string_view, std::size_t> groups;
@@ -248,7 +256,7 @@ private:
               Severity::Error, kCannotLegalize,
               concat("this use of ", refused.lowering->subject, " can't be rewritten: ", reason));
         // A new function has no place in the original.
-        if (places[index] < original.words().size())
+        if (places[index] < original.module().words().size())
           problems[first + group->second].sources[0].uses.push_back(places[index]);
       }
     }
@@ -258,7 +266,6 @@ private:
   Draft draft_;
   const Target &target_;
   const Target known_;
-  std::vector<Patch> patches_;
   std::vector<Applied> applied_;
   std::vector<Refused> refused_;
 };

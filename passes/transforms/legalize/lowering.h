@@ -16,7 +16,8 @@ enum class Exactness : std::uint8_t {
 /// An instruction that asks for something that the target isn't known to have.
 struct UnmetUse {
   Instruction instruction;
-  /// The gravest of those that it asks for and that the lowering removes.
+  /// The gravest of those that it asks for and that the lowering removes. Null for a use that
+  /// only `moreUses` gives.
   const Requirement *requirement;
   /// It gets only a warning if it stays, so refusing it is no error.
   bool mayStay;
@@ -92,6 +93,11 @@ struct Lowering {
   std::initializer_list<Capability> needs = {};
   /// Whether it rewrites the uses of this requirement. It must be cheap. May be null.
   bool (*removes)(const Subject &, const Requirement &) = nullptr;
+  /// Uses that the target isn't known to take, though they have no unmet requirement. In module
+  /// order. They may stay if it refuses them. May be null.
+  std::vector<Offset> (*moreUses)(const Subject &, const Environment &) = nullptr;
+  /// A capability that changes the meaning of the new code, and so goes as soon as it has run.
+  std::optional<Capability> replaces;
   /// It also runs, with uses or without, while the module's version is above the target's.
   bool lowersVersion = false;
   void (*run)(Rewrite &);

@@ -3,6 +3,7 @@
 #include "module/references.h"
 #include "rules/device/feature_rule.h"
 #include "transforms/lowerings/list.h"
+#include "transforms/trim.h"
 
 namespace spirv_legal {
 namespace {
@@ -215,6 +216,11 @@ bool asksForFastMath(const Subject & /*subject*/, const Requirement &requirement
   return asksFor(requirement, {Capability::FloatControls2});
 }
 
+std::vector<Offset> usesOfFlags(const Subject &subject, const Environment &environment) {
+  return environment.allows(Capability::FloatControls2) ? std::vector<Offset>()
+                                                        : usesUnderFloatControls2(subject);
+}
+
 void lowerFastMath(Rewrite &rewrite) { FastMathRewrite(rewrite).run(); }
 
 } // namespace
@@ -223,6 +229,8 @@ constinit const Lowering kFastMathLowering{.name = "fast-math",
                                            .subject = "fast-math flags",
                                            .exactness = Exactness::WithinSpecification,
                                            .removes = asksForFastMath,
+                                           .moreUses = usesOfFlags,
+                                           .replaces = Capability::FloatControls2,
                                            .run = lowerFastMath};
 
 } // namespace spirv_legal
