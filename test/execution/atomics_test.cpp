@@ -55,7 +55,7 @@ rest:
   br i1 %isFirst, label %tickets, label %end
 tickets:
   %local = getelementptr [2 x REAL], ptr addrspace(3) @tile, i64 0, i64 %side
-  RESET
+  %e = atomicrmw xchg ptr addrspace(3) %local, REAL 2.0 monotonic
   call spir_func void @_Z7barrierj(i32 1)
   %own = call spir_func i64 @_Z12get_local_idj(i32 0)
   %draws = icmp ult i64 %own, 16
@@ -101,12 +101,6 @@ protected:
 TEST_P(Atomics, LoseNoUpdateAndEndOnANan) {
   std::string ir = std::regex_replace(kModule, std::regex("NARROW"), GetParam().narrow);
   ir = std::regex_replace(ir, std::regex("REAL"), GetParam().name);
-  // No capability covers an exchange of half, so it would stay, and PoCL can't link it.
-  ir = std::regex_replace(ir, std::regex("RESET"),
-                          GetParam().name == "half"
-                              ? "store half 2.0, ptr addrspace(3) %local"
-                              : "%e = atomicrmw xchg ptr addrspace(3) %local, " + GetParam().name +
-                                    " 2.0 monotonic");
   const std::string module = compile(ir, "-O0 -mtriple=spirv64");
   EXPECT_EQ(module.find("SPV_EXT_shader_atomic"), std::string::npos);
 

@@ -33,6 +33,24 @@ template <Word CellWidth> bool removes(const Subject &subject, const Requirement
   return atomic && cellWidthFor(bitWidthOf(atomic.type)) == CellWidth;
 }
 
+/// A kernel's loads, stores and exchanges of half need cl_ext_float_atomics, but no capability
+/// stands for them. A target that has neither of that extension's capabilities for half isn't known
+/// to have them.
+std::vector<Offset> plainHalfAtomics(const Subject &subject, const Environment &environment) {
+  const ModuleView &module = subject.module;
+  std::vector<Offset> uses;
+  if (subject.analysis.kind.shader || !(module.allTraits() & trait::kHalf) ||
+      environment.allows(AtomicFloat16AddEXT) || environment.allows(AtomicFloat16MinMaxEXT))
+    return uses;
+  for (Instruction instruction : module.from(module.firstFunction()))
+    if (instruction.is(Op::AtomicLoad) || instruction.is(Op::AtomicStore) ||
+        instruction.is(Op::AtomicExchange))
+      if (const FloatAtomic atomic = floatAtomicOf(module, instruction);
+          atomic && (module.traits(atomic.type.result()) & trait::kHalf))
+        uses.push_back(module.offsetOf(instruction));
+  return uses;
+}
+
 class Lowerer {
 public:
   explicit Lowerer(Rewrite &rewrite)
@@ -148,6 +166,7 @@ constinit const Lowering kFloatAtomicsLowering{.name = "float-atomics",
                                                .subject = "a float atomic",
                                                .exactness = Exactness::WithinSpecification,
                                                .removes = atomics::removes<32>,
+                                               .moreUses = atomics::plainHalfAtomics,
                                                .run = atomics::lowerAtomics};
 
 constinit const Lowering kDoubleAtomicsLowering{.name = "double-atomics",
