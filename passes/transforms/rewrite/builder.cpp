@@ -176,32 +176,44 @@ Value Builder::variable(Id dataType) {
 
 Value Builder::call(std::string_view name, Id resultType, std::span<const Value> arguments,
                     const Body &body, Id result) {
-  auto overloads = helpers_.find(name);
-  if (overloads == helpers_.end())
-    overloads = helpers_.try_emplace(std::string(name)).first;
-  signature_.assign(1, resultType);
-  for (Value argument : arguments)
-    signature_.push_back(argument.type);
-  Id &function = overloads->second[signature_];
-  if (!function)
-    function = define(resultType, arguments, body);
-
+  const Id function = helperFor(name, resultType, arguments, body);
   const Value value{result ? result : newId(), resultType};
-  code_.insert(code_.end(),
-               {firstWord(Op::FunctionCall, 4 + arguments.size()), resultType, value.id, function});
+  for (Word word :
+       {firstWord(Op::FunctionCall, 4 + arguments.size()), resultType, value.id, function})
+    code_.push_back(word);
   for (Value argument : arguments)
     code_.push_back(argument.id);
   return value;
 }
 
-Id Builder::define(Id resultType, std::span<const Value> arguments, const Body &body) {
+Id Builder::helperFor(std::string_view name, Id resultType, std::span<const Value> arguments,
+                      const Body &body) {
+  // Few names share a length and a signature.
+  std::size_t hash = (name.size() * 31) + resultType;
+  for (Value argument : arguments)
+    hash = (hash * 31) + argument.type;
+  for (auto at = helpers_.lower_bound(hash); at != helpers_.end() && at->first == hash; ++at)
+    if (const Helper &helper = at->second;
+        helper.name == name && helper.signature.front() == resultType &&
+        std::ranges::equal(std::span(helper.signature).subspan(1), arguments, {}, {}, &Value::type))
+      return helper.function;
+
+  std::vector<Id> signature{resultType};
+  std::ranges::transform(arguments, std::back_inserter(signature), &Value::type);
+  const Id function = define(signature, body);
+  helpers_.emplace(hash, Helper{std::string(name), std::move(signature), function});
+  return function;
+}
+
+Id Builder::define(const std::vector<Id> &signature, const Body &body) {
   std::vector<Word> callersCode = std::exchange(code_, {});
-  const Id id = emit(Op::Function, resultType,
-                     {toWord(FunctionControl::Inline), type(Op::TypeFunction, signature_)})
+  const Id id = emit(Op::Function, signature.front(),
+                     {toWord(FunctionControl::Inline), type(Op::TypeFunction, signature)})
                     .id;
   std::vector<Value> parameters;
-  for (Value argument : arguments)
-    parameters.push_back(emit(Op::FunctionParameter, argument.type, {}));
+  parameters.reserve(signature.size() - 1);
+  for (Id parameterType : std::span(signature).subspan(1))
+    parameters.push_back(emit(Op::FunctionParameter, parameterType, {}));
   const Id entry = newId();
   std::optional<NewFunction> caller = std::exchange(newFunction_, NewFunction{entry, {}});
   append(code_, Op::Label, {entry});

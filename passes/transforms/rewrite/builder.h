@@ -125,6 +125,12 @@ private:
     Id block;
     std::vector<Word> variables;
   };
+  struct Helper {
+    std::string name;
+    /// The result type, then the parameters' types.
+    std::vector<Id> signature;
+    Id function;
+  };
   /// How far the module has been walked, and what encloses that place.
   struct Cursor {
     Offset at = 0, variablesAt = 0;
@@ -133,7 +139,9 @@ private:
 
   static void append(std::vector<Word> &out, Op op, std::initializer_list<Word> head,
                      std::span<const Word> rest = {});
-  Id define(Id resultType, std::span<const Value> arguments, const Body &body);
+  Id helperFor(std::string_view name, Id resultType, std::span<const Value> arguments,
+               const Body &body);
+  Id define(const std::vector<Id> &signature, const Body &body);
   const Cursor &locate();
   /// The label of the block that the code is in, which may now be ended.
   Id blockToEnd();
@@ -156,9 +164,8 @@ private:
   /// By lanes. Nearly every rewrite asks for these several times.
   std::map<unsigned, Id> floatTypes_;
   std::map<std::string, Id, std::less<>> sets_;
-  /// By name, then by result and parameter types.
-  std::map<std::string, std::map<std::vector<Word>, Id>, std::less<>> helpers_;
-  std::vector<Word> signature_;
+  /// By a hash of the name and the signature.
+  std::multimap<std::size_t, Helper> helpers_;
   std::optional<NewFunction> newFunction_;
   Offset place_ = 0;
   Cursor cursor_;
@@ -169,7 +176,8 @@ private:
   /// New variables, by the one that they are listed with.
   std::unordered_map<Id, std::vector<Id>> interfaceAdditions_;
   std::unordered_set<Id> removed_;
-  std::optional<std::unordered_map<Id, std::vector<Instruction>>> annotations_;
+  /// By target, then in module order.
+  std::optional<std::vector<Instruction>> annotations_;
   bool hasFastMathDefault_ = false;
 };
 

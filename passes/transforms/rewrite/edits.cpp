@@ -45,15 +45,16 @@ void Builder::remove(Instruction instruction) {
 }
 
 std::span<const Instruction> Builder::annotationsOf(Id target) {
+  auto targetOf = [](Instruction annotation) { return op::Decorate{annotation}.target(); };
   if (!annotations_) {
     annotations_.emplace();
     for (Instruction global : module_.globals())
       if (global.is(Op::Name) || global.is(Op::MemberName) ||
           (global.opClass() == OpClass::Annotation && !global.is(Op::DecorationGroup)))
-        (*annotations_)[op::Decorate{global}.target()].push_back(global);
+        annotations_->push_back(global);
+    std::ranges::stable_sort(*annotations_, {}, targetOf);
   }
-  const auto found = annotations_->find(target);
-  return found == annotations_->end() ? std::span<const Instruction>() : found->second;
+  return std::ranges::equal_range(*annotations_, target, {}, targetOf);
 }
 
 std::vector<Word> Builder::takeDeferred(Instruction instruction) {

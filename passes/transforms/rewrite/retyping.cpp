@@ -17,8 +17,6 @@ Retyping::Retyping(const ModuleView &module, Builder &builder, std::span<const T
     : module_(module), builder_(builder) {
   for (const TypeChange &change : changes)
     changes_.emplace(change.type, change);
-  if (!changes.empty())
-    replacements_.resize(module.idCapacity());
   for (Instruction global : module.globals()) {
     const OpClass opClass = global.opClass();
     const Id target = op::Decorate{global}.target();
@@ -55,6 +53,7 @@ void Retyping::adopt(Instruction type) {
     // the change are not ours to merge.
     if (!changes_.empty() && first != id && !isAggregate(type) &&
         (!isPointer(type) || isAffected || affected_.contains(first))) {
+      replacements_.resize(std::max<std::size_t>(replacements_.size(), id + 1));
       replacements_[id] = first;
       isAffected = true;
     }
@@ -126,7 +125,9 @@ std::string_view Retyping::update(Instruction instruction) {
     builder_.replace(instruction, {});
     return {};
   }
-  if (!translate(instruction) && usesMerged)
+  if (instruction.is(Op::Bitcast) && !usesMerged)
+    words_.assign(instruction.words().begin(), instruction.words().end());
+  else if (!translate(instruction) && usesMerged)
     return kUnknown;
   dropCastToOwnType(instruction);
   if (mustRewrite || !std::ranges::equal(words_, instruction.words()))

@@ -29,10 +29,9 @@ public:
 
   /// A quick filter: false only if no word of the instruction is a type that is merged away.
   [[nodiscard]] bool usesMergedType(Instruction instruction) const {
-    Id found = 0;
-    for (Word word : instruction.operands())
-      found |= word < replacements_.size() ? replacements_[word] : 0;
-    return found != 0;
+    return !replacements_.empty() && std::ranges::any_of(instruction.operands(), [&](Word word) {
+      return mapped(word) != word;
+    });
   }
 
   /// Call it on each instruction of the module that you don't replace yourself. Returns why it
@@ -49,6 +48,7 @@ private:
   const ModuleView &module_;
   Builder &builder_;
   std::unordered_map<Id, TypeChange> changes_;
+  /// By id, up to the last type that is merged away.
   std::vector<Id> replacements_;
   std::unordered_set<Id> holders_;
   /// Types that are changed or merged, or built on one that is.

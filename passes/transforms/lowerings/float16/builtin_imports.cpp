@@ -71,21 +71,23 @@ bool hasOneType(OpenCLStd function) {
 }
 
 bool passes(const ModuleView &module, Instruction function, Traits narrow) {
-  return std::ranges::any_of(module.definition(op::Function{function}.functionType()).wordsFrom(2),
+  return std::ranges::any_of(module.definition(op::Function{function}.functionType())
+                                 .wordsFrom(op::TypeFunction::kResultAt + 1),
                              [&](Id type) { return module.traits(type) & narrow; });
 }
 
 } // namespace
 
 BuiltinImports::BuiltinImports(const ModuleView &module, Traits narrow) {
+  constexpr unsigned kNameAt = op::Decorate::kDecorationAt + 1;
   for (const auto &[linkage, id, member, value] :
        findDecorated(module, Decoration::LinkageAttributes)) {
     const Instruction function = module.definition(id);
     if (!function.is(Op::Function) || byId_.contains(id) ||
-        linkage.as<LinkageType>(linkage.afterString(3)) != LinkageType::Import ||
+        linkage.as<LinkageType>(linkage.afterString(kNameAt)) != LinkageType::Import ||
         !passes(module, function, narrow))
       continue;
-    const std::optional<BuiltinImport> builtin = asBuiltin(linkage.string(3));
+    const std::optional<BuiltinImport> builtin = asBuiltin(linkage.string(kNameAt));
     if (!builtin)
       continue;
     for (Instruction part : module.from(module.offsetOf(function))) {
@@ -93,8 +95,11 @@ BuiltinImports::BuiltinImports(const ModuleView &module, Traits narrow) {
         ends_.insert(part.words().data());
         break;
       }
-      if (part.result())
+      if (part.result()) {
         byId_.emplace(part.result(), *builtin);
+        isPart_.resize(module.idCapacity());
+        isPart_[part.result()] = true;
+      }
     }
   }
   for (Instruction global : module.globals())
@@ -104,7 +109,7 @@ BuiltinImports::BuiltinImports(const ModuleView &module, Traits narrow) {
 }
 
 bool BuiltinImports::declares(Instruction instruction) const {
-  if (byId_.empty())
+  if (!mayConcern(instruction))
     return false;
   const bool describes = instruction.is(Op::Name) || instruction.opClass() == OpClass::Annotation;
   return byId_.contains(describes ? op::Name{instruction}.target() : instruction.result()) ||
@@ -114,7 +119,7 @@ bool BuiltinImports::declares(Instruction instruction) const {
 const BuiltinImport *BuiltinImports::usedBy(const ModuleView &module,
                                             Instruction instruction) const {
   const BuiltinImport *used = nullptr;
-  if (!byId_.empty())
+  if (mayConcern(instruction))
     forEachUsedId(module, instruction, [&](unsigned at) {
       if (auto found = byId_.find(instruction[at]); found != byId_.end())
         used = &found->second;

@@ -4,6 +4,7 @@
 
 #include "module/module.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace spirv_legal::float16 {
@@ -21,7 +22,13 @@ public:
   /// Finds those that take or return the narrow type by value.
   BuiltinImports(const ModuleView &module, Traits narrow);
 
-  [[nodiscard]] bool empty() const { return byId_.empty(); }
+  /// A quick filter: false only if the instruction neither declares nor uses one.
+  [[nodiscard]] bool mayConcern(Instruction instruction) const {
+    return !byId_.empty() && (instruction.is(Op::FunctionEnd) ||
+                              std::ranges::any_of(instruction.operands(), [&](Word word) {
+                                return word < isPart_.size() && isPart_[word];
+                              }));
+  }
   /// Whether the instruction is part of the declaration of one, or names or decorates such a part.
   [[nodiscard]] bool declares(Instruction instruction) const;
   [[nodiscard]] const BuiltinImport *usedBy(const ModuleView &module,
@@ -33,6 +40,8 @@ public:
 private:
   /// By the id of the function, and of each of its parameters.
   std::unordered_map<Id, BuiltinImport> byId_;
+  /// By id, whether `byId_` has it.
+  std::vector<bool> isPart_;
   /// The first words of their OpFunctionEnd instructions.
   std::unordered_set<const Word *> ends_;
   Id openCLStd_ = 0;

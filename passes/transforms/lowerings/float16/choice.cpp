@@ -25,8 +25,9 @@ bool Recipes::hasPlainShape(Id typeId) const {
   if (type.is(Op::TypeMatrix))
     return op::TypeMatrix{type}.columnCount() <= 4 &&
            isScalarOrVector(op::TypeMatrix{type}.columnType());
-  if (type.is(Op::TypeStruct) && type.size() == 4)
-    return std::ranges::all_of(type.wordsFrom(op::TypeStruct::kResultAt + 1), isScalarOrVector);
+  if (const auto members = type.wordsFrom(op::TypeStruct::kResultAt + 1);
+      type.is(Op::TypeStruct) && members.size() == 2)
+    return std::ranges::all_of(members, isScalarOrVector);
   return isScalarOrVector(typeId);
 }
 
@@ -43,20 +44,24 @@ std::string_view Recipes::lower(Instruction instruction) {
 std::string_view Recipes::choose(Instruction instruction) {
   if (instruction.opClass() == OpClass::Atomic)
     return "an atomic on a wider value would touch its neighbours in memory";
+  usedIds_.clear();
+  const bool isKnown =
+      forEachUsedId(module_, instruction, [&](unsigned at) { usedIds_.push_back(at); });
   bool isPlain = true;
-  Id lastType = 0;
   bool hasMatrix = false;
-  const bool isKnown = forEachUsedId(module_, instruction, [&](unsigned at) {
+  for (unsigned at : usedIds_) {
     const Id id = instruction[at];
     if (!module_.traits(id))
-      return;
-    const Id type = at == 1 && instruction.resultType() ? id : typeIdOf(id);
-    if (std::exchange(lastType, type) == type && type)
-      return;
+      continue;
+    const Id type = at == op::Undef::kResultTypeAt && instruction.resultType() ? id : typeIdOf(id);
+    if (type && type == lastPlainType_)
+      continue;
     isPlain = isPlain && type && hasPlainShape(type) &&
               hasPlainShape(pointeeOf(module_.definition(type)));
     hasMatrix = hasMatrix || isCooperativeMatrix(module_.definition(type));
-  });
+    if (isPlain && !hasMatrix)
+      lastPlainType_ = type;
+  }
   if (hasMatrix)
     return kCooperativeMatrixReason;
   if (!isKnown || !isPlain)
@@ -114,8 +119,9 @@ std::string_view Recipes::lowerImageAccess(Instruction access) {
 
 std::string_view Recipes::lowerOpenCL(Instruction call) {
   const auto which = call.as<OpenCLStd>(op::ExtInst::kInstructionAt);
-  const bool pointsToIt = std::ranges::any_of(
-      call.wordsFrom(5), [&](Id id) { return holdsNarrow(pointeeOf(module_.typeOf(id))); });
+  const bool pointsToIt =
+      std::ranges::any_of(call.wordsFrom(op::ExtInst::kArgumentsAt),
+                          [&](Id id) { return holdsNarrow(pointeeOf(module_.typeOf(id))); });
   switch (which) {
   case OpenCLStd::Fabs: return changeSign(call, Op::BitwiseAnd, kSignBit - 1);
   case OpenCLStd::Copysign: return copySign(call);
@@ -131,7 +137,7 @@ std::string_view Recipes::lowerOpenCL(Instruction call) {
   case OpenCLStd::Vstoren:
   case OpenCLStd::Prefetch: return computeOnBits(call);
   case OpenCLStd::Printf:
-    if (std::ranges::any_of(call.wordsFrom(6), [&](Id id) {
+    if (std::ranges::any_of(call.wordsFrom(op::ExtInst::kArgumentsAt + 1), [&](Id id) {
           return holdsNarrow(id) && !module_.typeOf(id).is(Op::TypeFloat);
         }))
       return "printf's format states the width of a vector's elements";

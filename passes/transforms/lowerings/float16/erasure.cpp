@@ -5,42 +5,26 @@
 namespace spirv_legal::float16 {
 namespace {
 
-std::string_view obstacleIn(Instruction instruction, const ModuleView &module, Traits narrow) {
-  auto holdsIt = [&](Id id) { return module.traits(id) & narrow; };
-  // Each of these types names its component first, as a vector does.
-  auto hasItAsComponent = [&] { return holdsIt(op::TypeVector{instruction}.componentType()); };
+/// Whether it is one of the instructions that may stand in the way, and uses the type.
+bool mayObstruct(Instruction instruction, const ModuleView &module, Traits narrow) {
+  auto holdsIt = [&](Id id) { return (module.traits(id) & narrow) != 0; };
   switch (instruction.op()) {
+  // Each of these types names its component first, as a vector does.
   case Op::TypeCooperativeMatrixKHR:
-  case Op::TypeCooperativeMatrixNV: return hasItAsComponent() ? kCooperativeMatrixReason : "";
-  case Op::TypeMatrix: return hasItAsComponent() ? "SPIR-V has no matrices of integers" : "";
+  case Op::TypeCooperativeMatrixNV:
+  case Op::TypeMatrix:
   case Op::TypeImage:
   case Op::TypeTensorARM:
   case Op::TypeVectorIdEXT:
   case Op::TypeJointMatrixINTEL:
-  case Op::TypeJointMatrixINTELv2:
-    return hasItAsComponent() ? "the device would treat this type's elements as integers" : "";
+  case Op::TypeJointMatrixINTELv2: return holdsIt(op::TypeVector{instruction}.componentType());
   case Op::AsmCallINTEL:
-    return holdsIt(instruction.resultType()) || (operandTraits(module, instruction) & narrow)
-               ? "inline assembly would take its operands for integers"
-               : "";
-  case Op::SpecConstantOp: {
-    const auto op = instruction.as<Op>(op::SpecConstantOp::kOpcodeAt);
-    const grammar::Entry *embedded = grammar::find(op);
-    const bool onlyMoves = embedded && (embedded->opClass == OpClass::Composite ||
-                                        op == Op::Select || op == Op::Bitcast);
-    return !onlyMoves && (holdsIt(instruction.resultType()) ||
-                          holdsIt(instruction[op::SpecConstantOp::kOpcodeAt + 1]))
-               ? kSpecConstantReason
-               : "";
+    return holdsIt(instruction.resultType()) || (operandTraits(module, instruction) & narrow);
+  case Op::SpecConstantOp:
+    return holdsIt(instruction.resultType()) ||
+           holdsIt(instruction[op::SpecConstantOp::kOpcodeAt + 1]);
+  default: return false;
   }
-  default: return {};
-  }
-}
-
-bool isFastMathDefaultForIt(Instruction instruction, const ModuleView &module, Traits narrow) {
-  return instruction.is(Op::ExecutionModeId) &&
-         op::ExecutionModeId{instruction}.mode() == ExecutionMode::FPFastMathDefault &&
-         (module.traits(instruction[op::ExecutionModeId::kModeAt + 1]) & narrow);
 }
 
 /// vload_half and vstore_half need only Float16Buffer, but they must still get a pointer to half.
@@ -82,14 +66,15 @@ std::vector<TypeChange> erasingChanges(const ModuleView &module, NarrowType narr
 
 std::string_view eraseIn(Instruction instruction, const ModuleView &module, Traits narrow,
                          Retyping &retyping, Builder &builder) {
-  if (std::string_view obstacle = obstacleIn(instruction, module, narrow); !obstacle.empty())
-    return obstacle;
-  if (isFastMathDefaultForIt(instruction, module, narrow)) {
+  if (mayObstruct(instruction, module, narrow))
+    if (const std::string_view obstacle = obstacleToErasing(instruction, kSpecConstantReason);
+        !obstacle.empty())
+      return obstacle;
+  if (module.traits(typeWithFastMathDefault(instruction)) & narrow) {
     builder.remove(instruction);
   } else if (instruction.is(Op::ArithmeticFenceEXT) &&
              (module.traits(instruction.result()) & narrow)) {
-    builder.emit(Op::CopyObject, retyping.mapped(instruction.resultType()),
-                 {op::ArithmeticFenceEXT{instruction}.target()}, instruction.result());
+    emitCopyForFence(instruction, retyping, builder);
     builder.replace(instruction);
   } else if (narrow != trait::kHalf || !keepHalfPointer(instruction, module, retyping, builder)) {
     return retyping.update(instruction);

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "transforms/lowerings/float16/narrow_type.h"
-#include "transforms/rewrite/retyping.h"
+#include "transforms/rewrite/erased_floats.h"
 
 namespace spirv_legal::float16 {
 
-inline constexpr std::string_view kCooperativeMatrixReason =
-    "a device lays out and multiplies a cooperative matrix by its component type";
 inline constexpr std::string_view kSpecConstantReason =
     "a specialization constant can't hold the code that rounds it";
 

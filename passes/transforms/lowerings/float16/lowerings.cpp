@@ -134,7 +134,7 @@ void erase(Rewrite &rewrite, NarrowType type, Storage storage, std::span<const O
   for (Instruction instruction : module.instructions()) {
     const bool computes = next != computing.end() && *next == module.offsetOf(instruction);
     next += computes;
-    if (!computes && imports.empty() && isOrdinary(instruction) &&
+    if (!computes && isOrdinary(instruction) && !imports.mayConcern(instruction) &&
         !rewriter.retyping.usesMergedType(instruction))
       continue;
     if (imports.declares(instruction)) {

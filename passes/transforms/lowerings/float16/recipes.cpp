@@ -8,8 +8,12 @@
 namespace spirv_legal::float16 {
 namespace {
 
+constexpr unsigned kAfterResult = op::Undef::kResultAt + 1;
+
 /// The word of an instruction's first operand after its result, and its set and number if any.
-unsigned firstArgument(Instruction instruction) { return instruction.isExtInst() ? 5 : 3; }
+unsigned firstArgument(Instruction instruction) {
+  return instruction.isExtInst() ? op::ExtInst::kArgumentsAt : kAfterResult;
+}
 
 /// The types of a matrix's columns or a structure's members; empty for any other type.
 std::vector<Id> partsOf(Instruction type) {
@@ -17,8 +21,10 @@ std::vector<Id> partsOf(Instruction type) {
     std::vector<Id> columns(op::TypeMatrix{type}.columnCount(), op::TypeMatrix{type}.columnType());
     return columns;
   }
-  if (type.is(Op::TypeStruct))
-    return {type.wordsFrom(2).begin(), type.wordsFrom(2).end()};
+  if (type.is(Op::TypeStruct)) {
+    const std::span<const Word> members = type.wordsFrom(op::TypeStruct::kResultAt + 1);
+    return {members.begin(), members.end()};
+  }
   return {};
 }
 
@@ -27,10 +33,9 @@ std::vector<Id> partsOf(Instruction type) {
 template <typename Visit>
 void Recipes::forEachIdOperand(Instruction instruction, const Visit &visit) {
   const unsigned resultAt = grammar::shapeOf(instruction.op()).resultAt;
-  forEachUsedId(module_, instruction, [&](unsigned at) {
+  for (unsigned at : usedIds_)
     if (at > resultAt)
       visit(at);
-  });
 }
 
 Id Recipes::wideType(Id typeId) {
@@ -124,7 +129,7 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
     return "it reaches the value through a pointer of the wrong type";
 
   const bool isNarrowed = holdsNarrow(type);
-  const std::span<const Word> operands = std::span(words_).subspan(3);
+  const std::span<const Word> operands = std::span(words_).subspan(kAfterResult);
   Value wide = builder_.emit(instruction.op(), wideType(type), operands,
                              isNarrowed ? std::exchange(pendingTwin_, 0) : result);
   controls_.move(result, wide.id);
@@ -135,7 +140,7 @@ std::string_view Recipes::computeWide(Instruction instruction, Extra extra) {
   if (isNarrowed && extra == Extra::FusedMultiplyAdd && !readsTwins &&
       rounding == Rounding::NearestEven) {
     auto fma = [&](Value a, Value b, Value c) {
-      std::vector<Word> again(operands.begin(), operands.begin() + first - 3);
+      std::vector<Word> again(operands.begin(), operands.begin() + first - kAfterResult);
       again.insert(again.end(), {a.id, b.id, c.id});
       return builder_.emit(instruction.op(), wide.type, again);
     };
@@ -222,7 +227,7 @@ std::string_view Recipes::computeOnBits(Instruction instruction) {
     }
   });
   if (instruction.resultType())
-    return finishOnBits(instruction, instruction.op(), std::span(words_).subspan(3));
+    return finishOnBits(instruction, instruction.op(), std::span(words_).subspan(kAfterResult));
   builder_.emitWithoutResult(instruction.op(), std::span(words_).subspan(1));
   return {};
 }

@@ -52,7 +52,7 @@ private:
   /// Whether FPRoundingMode is valid on the instruction once it is widened.
   [[nodiscard]] bool wideFormCanRound(Instruction instruction) const;
   [[nodiscard]] bool writesSecondFloat(Instruction call) const;
-  /// Calls `visit` with the position of each operand that is an id.
+  /// Calls `visit` with the position of each operand that is an id. `choose` has found them.
   template <typename Visit> void forEachIdOperand(Instruction instruction, const Visit &visit);
 
   // `type` is the id of the original type, which holds the narrow one.
@@ -76,6 +76,10 @@ private:
   Id pendingTwin_ = 0;
   /// The words of the instruction being built.
   std::vector<Word> words_;
+  /// The positions of the ids that the instruction being rewritten uses.
+  std::vector<unsigned> usedIds_;
+  /// The last type that was found to have a plain shape. Most instructions repeat it.
+  Id lastPlainType_ = 0;
 };
 
 } // namespace spirv_legal::float16

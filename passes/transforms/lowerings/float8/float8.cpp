@@ -5,6 +5,7 @@
 #include "rules/allow_list.h"
 #include "transforms/lowerings/float8/conversions.h"
 #include "transforms/lowerings/list.h"
+#include "transforms/rewrite/erased_floats.h"
 
 namespace spirv_legal::float8 {
 namespace {
@@ -37,8 +38,7 @@ private:
   std::string_view rewriteValue(Instruction instruction) {
     builder_.moveTo(instruction);
     if (instruction.is(Op::ArithmeticFenceEXT)) {
-      builder_.emit(Op::CopyObject, retyping_.mapped(instruction.resultType()),
-                    {op::ArithmeticFenceEXT{instruction}.target()}, instruction.result());
+      emitCopyForFence(instruction, retyping_, builder_);
     } else if (instruction.opClass() != OpClass::Conversion || instruction.is(Op::Bitcast)) {
       return retyping_.update(instruction);
     } else if (const std::string_view reason = conversions_.lower(instruction); !reason.empty()) {
@@ -60,9 +60,8 @@ private:
 
   /// A decoration or an execution mode that means nothing for an integer.
   [[nodiscard]] bool onlyGovernsFloat8(Instruction instruction) const {
-    if (instruction.is(Op::ExecutionModeId))
-      return op::ExecutionModeId{instruction}.mode() == ExecutionMode::FPFastMathDefault &&
-             retyping_.holdsChanged(instruction[op::ExecutionModeId::kModeAt + 1]);
+    if (const Id type = typeWithFastMathDefault(instruction))
+      return retyping_.holdsChanged(type);
     const op::Decorate decorate{instruction};
     return instruction.is(Op::Decorate) &&
            decorate.decoration() == Decoration::SaturatedToLargestFloat8NormalConversionEXT &&
@@ -71,31 +70,11 @@ private:
   }
 
   [[nodiscard]] std::string_view obstacleIn(Instruction instruction) const {
-    switch (instruction.op()) {
-    case Op::TypeVector:
-    case Op::TypeArray:
-    case Op::TypeRuntimeArray:
-    case Op::TypeStruct:
-    case Op::TypeStructContinuedINTEL:
-    case Op::TypePointer:
-    case Op::TypeFunction: return {};
-    case Op::TypeCooperativeMatrixKHR:
-    case Op::TypeCooperativeMatrixNV:
-      return "a device lays out and multiplies a cooperative matrix by its component type";
-    case Op::TypeMatrix: return "SPIR-V has no matrices of integers";
-    case Op::AsmINTEL:
-    case Op::AsmCallINTEL: return "inline assembly would take its operands for integers";
-    case Op::SpecConstantOp: {
-      const auto op = instruction.as<Op>(op::SpecConstantOp::kOpcodeAt);
-      const grammar::Entry *embedded = grammar::find(op);
-      const bool onlyMoves = embedded && (embedded->opClass == OpClass::Composite ||
-                                          op == Op::Select || op == Op::Bitcast);
-      return onlyMoves ? "" : "a specialization constant can't hold the code that converts it";
-    }
-    default: break;
-    }
-    if (instruction.opClass() == OpClass::TypeDeclaration)
-      return "the device would treat this type's elements as integers";
+    const std::string_view obstacle = obstacleToErasing(
+        instruction, "a specialization constant can't hold the code that converts it");
+    if (!obstacle.empty() || instruction.opClass() == OpClass::TypeDeclaration ||
+        instruction.is(Op::SpecConstantOp))
+      return obstacle;
     return movesOrConverts(instruction) || isBeyondJudgement(module_, instruction)
                ? ""
                : "this instruction does more than move or convert it";
