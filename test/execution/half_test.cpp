@@ -69,6 +69,21 @@ constexpr HalfOperation kOperations[] = {
        value.next(wide(in.b) < wide(in.a));
        return bitsOf(value);
      }},
+    {"@@u = insertelement <4 x half> zeroinitializer, half %a, i32 2\n"
+     "@@w = fpext <4 x half> @@u to <4 x float>\n"
+     "@@t = fmul <4 x float> @@w, splat (float 3.0)\n"
+     "@@v = fptrunc <4 x float> @@t to <4 x half>\n"
+     "@@r = extractelement <4 x half> @@v, i32 2",
+     [](const Input &in) { return toHalf(3 * wide(in.a)); }},
+    {"@@u = insertelement <2 x double> zeroinitializer, double %d, i32 1\n"
+     "@@v = fptrunc <2 x double> @@u to <2 x half>\n"
+     "@@r = extractelement <2 x half> @@v, i32 1",
+     [](const Input &in) { return toHalf(in.d); }},
+    {"@@i = bitcast half %a to i16\n"
+     "@@u = insertelement <3 x i16> zeroinitializer, i16 @@i, i32 2\n"
+     "@@v = sitofp <3 x i16> @@u to <3 x half>\n"
+     "@@r = extractelement <3 x half> @@v, i32 2",
+     [](const Input &in) { return toHalf(static_cast<std::int16_t>(in.a)); }},
     {"@@u = insertelement <2 x half> zeroinitializer, half %a, i32 1\n"
      "@@v = fsub <2 x half> @@u, <half 2.0, half 0xH0001>\n"
      "@@r = extractelement <2 x half> @@v, i32 1",
