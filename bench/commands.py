@@ -1,4 +1,4 @@
-"""Runs the programs that make inputs."""
+"""Finds and runs programs."""
 
 import shutil
 import subprocess
@@ -10,7 +10,11 @@ Command = Sequence[str | Path]
 
 
 def run(*command: str | Path, data: bytes = b"") -> bytes:
-    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+    """Its standard error is shown only if it fails, to keep notes out of the tables."""
+    finished = subprocess.run(command, input=data, capture_output=True, check=False)
+    if finished.returncode:
+        raise RuntimeError(f"{command[0]} failed: {finished.stderr.decode(errors='replace')}")
+    return finished.stdout
 
 
 def locate(program: str | Path) -> Path:
