@@ -13,6 +13,12 @@ namespace {
 
 using Kind = Token::Kind;
 
+constexpr std::size_t kHeaderBytes = 20;
+
+bool startsAsModule(std::string_view bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
 /// The numbers of one initializer. Negative ones are sign-extended.
 class Elements {
 public:
@@ -29,10 +35,8 @@ public:
     values_.push_back(value);
     while (!fits(value, width_))
       width_ *= 2;
-    if (values_.size() <= 4) {
-      const std::string start = packed();
-      isModule_ = start.starts_with("\x03\x02\x23\x07") || start.starts_with("\x07\x23\x02\x03");
-    }
+    if (values_.size() <= 4)
+      isModule_ = startsAsModule(packed());
     return true;
   }
 
@@ -107,6 +111,39 @@ Elements takeElements(Tokens &tokens) {
   return elements;
 }
 
+/// Takes the escape sequence after a backslash. A line that goes on gives no byte.
+bool takeEscape(std::string_view &text, std::string &bytes) {
+  const bool isHex = text.starts_with('x');
+  const std::string_view digits = isHex ? text.substr(1) : text.substr(0, 3);
+  const std::size_t count = std::min(
+      digits.size(), digits.find_first_not_of(isHex ? "0123456789abcdefABCDEF" : "01234567"));
+  const std::string_view escape = text.substr(0, std::max<std::size_t>(count + isHex, 1));
+  text.remove_prefix(escape.size());
+  if (escape == "\n")
+    return true;
+  const std::string character = concat("'\\", escape, "'");
+  const std::optional<std::uint64_t> value = Token{Kind::Quoted, character}.value();
+  bytes += static_cast<char>(value.value_or(0));
+  return value.has_value();
+}
+
+bool isString(const Token &token) { return token.kind == Kind::Quoted && token.text[0] == '"'; }
+
+/// False if it isn't closed, or has an escape that is no byte.
+bool appendString(std::string_view literal, std::string &bytes) {
+  for (literal.remove_prefix(1); !literal.empty();) {
+    const char letter = literal[0];
+    literal.remove_prefix(1);
+    if (letter == '"')
+      return true;
+    if (letter != '\\')
+      bytes += letter;
+    else if (!takeEscape(literal, bytes))
+      return false;
+  }
+  return false;
+}
+
 /// Follows a declaration's tokens, to know what it declares when its initializer comes.
 class Declarator {
 public:
@@ -139,12 +176,14 @@ private:
 
 struct Array {
   std::string_view name;
-  Elements elements;
-  /// What stands where a number or the end should.
+  std::string bytes;
+  /// The bytes in each number; 0 for a string.
+  unsigned width;
+  /// What stands where a number or the end should, or a string that can't be read.
   std::optional<Token> flaw;
 };
 
-/// Gives each list of numbers, and each malformed one that starts with the magic number.
+/// Gives each list of numbers, and each malformed list or string that starts with the magic number.
 class Arrays {
 public:
   explicit Arrays(std::string_view text) : tokens_(withoutByteOrderMark(text)) {}
@@ -160,6 +199,13 @@ public:
       return finish(std::move(elements), nextToken().kind == Kind::End);
     }
     while (nextToken().kind != Kind::End) {
+      if (isString(nextToken())) {
+        // The magic number alone is what a loader compares with.
+        if (Array array = takeStrings();
+            startsAsModule(array.bytes) && (array.flaw || array.bytes.size() > kHeaderBytes))
+          return array;
+        continue;
+      }
       const Token token = tokens_.take();
       declarator_.see(token, tokens_);
       if (!token.is('{'))
@@ -172,8 +218,18 @@ public:
   }
 
 private:
+  /// Adjacent literals are one string.
+  Array takeStrings() {
+    Array array{declarator_.name(), "", 0, std::nullopt};
+    while (isString(nextToken()))
+      if (const Token literal = tokens_.take();
+          !array.flaw && !appendString(literal.text, array.bytes))
+        array.flaw = literal;
+    return array;
+  }
+
   [[nodiscard]] Array finish(Elements elements, bool isClosed) const {
-    return {declarator_.name(), std::move(elements),
+    return {declarator_.name(), elements.takeBytes(), elements.width(),
             isClosed ? std::nullopt : std::optional(nextToken())};
   }
 
@@ -188,8 +244,11 @@ std::string describeFlaw(const Array &array, const Token &flaw, std::string_view
       concat("line ", line, ": the array", array.name.empty() ? "" : " " + quote(array.name));
   if (flaw.kind == Kind::End)
     return concat(start, " has no closing brace");
-  return concat(start, " holds ", quote(flaw.text), ", where a list of ",
-                8 * array.elements.width(), "-bit numbers should go on or end");
+  if (array.width == 0)
+    return concat(start, " holds the string ", quote(flaw.text),
+                  ", which isn't closed or has an escape that is no byte");
+  return concat(start, " holds ", quote(flaw.text), ", where a list of ", 8 * array.width,
+                "-bit numbers should go on or end");
 }
 
 bool startsAnInstruction(std::string_view name) {
@@ -202,7 +261,7 @@ bool isCText(std::string_view text) {
   Arrays arrays(text);
   const Token first = arrays.nextToken();
   const bool startsAsC = first.kind == Kind::Directive || first.kind == Kind::Number ||
-                         first.is('{') || first.is('[') ||
+                         first.is('{') || first.is('[') || isString(first) ||
                          (first.kind == Kind::Name && !startsAnInstruction(first.text));
   // Binary files start with letters too, as archives and bundles do.
   return startsAsC && text.substr(0, kHeadBytes).find('\0') == std::string_view::npos &&
@@ -215,7 +274,7 @@ void forEachArray(std::string_view text,
   Arrays arrays(text);
   while (std::optional<Array> array = arrays.take()) {
     if (!array->flaw)
-      visit(std::string(array->name), array->elements.takeBytes());
+      visit(std::string(array->name), std::move(array->bytes));
     else if (firstError.empty())
       firstError = describeFlaw(*array, *array->flaw, text);
   }

@@ -1,6 +1,7 @@
 #include "formats/assembly.h"
 
 #include "formats/adapter.h"
+#include "formats/plain_text.h"
 #include "formats/spirv_tools.h"
 #include "support/text.h"
 
@@ -9,14 +10,12 @@
 namespace spirv_legal {
 namespace {
 
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
 /// The version in the header that spirv-dis writes.
 std::optional<Version> statedVersion(std::string_view leadingComments) {
   constexpr std::string_view kLabel = "; Version: ";
-  for (std::string_view line : split(withoutByteOrderMark(leadingComments), '\n')) {
+  for (std::string_view rest = withoutByteOrderMark(leadingComments); !rest.empty();) {
+    std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
     line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
     if (line.starts_with(kLabel)) {
       line.remove_prefix(kLabel.size());

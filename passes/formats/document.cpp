@@ -1,8 +1,8 @@
 #include "formats/document.h"
 
-#include "formats/hex.h"
 #include "formats/spirv_tools.h"
 #include "formats/text_patch.h"
+#include "formats/wrong_forms.h"
 #include "spirv-legal/limits.h"
 #include "support/text.h"
 
@@ -24,26 +24,6 @@ void swapEachWord(std::span<char> bytes) {
     std::ranges::reverse(bytes.subspan(at, sizeof(Word)));
 }
 
-/// Names the files that are often taken for SPIR-V.
-void refuseOtherFormats(std::string_view bytes) {
-  if (bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B"))
-    fail("this is LLVM bitcode, not SPIR-V; compile it with llc first");
-  if (bytes.starts_with("\177ELF"))
-    fail("this is an ELF file, not a SPIR-V module; extract the modules that it holds first");
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    fail("this is UTF-16 text; save it as UTF-8");
-  if (bytes.find('\0') != std::string_view::npos)
-    fail("not a SPIR-V module: it holds zero bytes, so it isn't text, and it doesn't start with "
-         "the magic number ",
-         hex(kMagicNumber, 8));
-  if (bytes.find('\n') == std::string_view::npos && bytes.find('\r') < bytes.size() - 1)
-    fail("the lines of this text end in a bare carriage return; save it with LF or CRLF");
-}
-
-bool looksLikeLlvmIr(std::string_view text) {
-  return text.starts_with("define ") || text.find("\ndefine ") != std::string_view::npos;
-}
-
 } // namespace
 
 Document::Document(std::string_view bytes, std::optional<Version> given, Version ceiling)
@@ -53,30 +33,33 @@ Document::Document(std::string_view bytes, std::optional<Version> given, Version
   if (bytes.size() > kMaxInputBytes)
     fail("the input is larger than the limit of ", kMaxInputBytes >> 20, " MiB");
   if (isBinary(bytes)) {
-    readBinary(bytes);
+    try {
+      readBinary(bytes);
+    } catch (const Error &error) {
+      explainBadBinary(bytes, error.what());
+      throw;
+    }
     return;
   }
-  refuseOtherFormats(bytes);
+  refuseUnlessPlainText(bytes);
   if (std::optional<HexDump> dump = readHexDump(bytes)) {
-    hexUnit_ = dump->unit;
+    hexStyle_ = dump->style;
     readBinary(dump->bytes);
     return;
   }
+  refuseBareCarriageReturns(bytes);
   try {
     const Dialect dialect = Assembly::dialectOf(bytes);
     const Version usual = dialect == Dialect::Llc ? kLlcVersion : kLatestVersion;
     readAssembly(dialect, given.value_or(std::min(usual, ceiling)), !given);
   } catch (const TextError &) {
-    if (looksLikeLlvmIr(bytes))
-      fail("this is LLVM IR, not SPIR-V; compile it with llc first");
-    if (bytes.find("\033[") != std::string_view::npos)
-      fail("this text holds terminal colour codes; disassemble with --no-color");
+    explainBadAssembly(bytes);
     throw;
   }
 }
 
 Document::Document(const Document &original, const Patch &patch)
-    : isSwapped_(original.isSwapped_), hexUnit_(original.hexUnit_) {
+    : isSwapped_(original.isSwapped_), hexStyle_(original.hexStyle_) {
   if (original.assembly_) {
     bytes_ = ownedText_ = patchText(*original.assembly_, original.module(), patch);
     readAssembly(original.assembly_->dialect(), original.module().version(),
@@ -93,7 +76,7 @@ void Document::readBinary(std::string_view bytes) {
          ", is not a multiple of 4");
   isSwapped_ = bytes.starts_with(kBigEndianMagic);
   std::span<const Word> words;
-  if (isSwapped_ || hexUnit_ || std::bit_cast<std::uintptr_t>(bytes.data()) % alignof(Word) != 0) {
+  if (isSwapped_ || hexStyle_ || std::bit_cast<std::uintptr_t>(bytes.data()) % alignof(Word) != 0) {
     ownedWords_.resize(bytes.size() / sizeof(Word));
     std::memcpy(ownedWords_.data(), bytes.data(), bytes.size());
     if (isSwapped_)
@@ -120,13 +103,13 @@ std::vector<std::string_view> Document::write(const Patch &patch, std::string &s
 
   std::vector<std::string_view> pieces;
   patch.apply(*module_, [&](std::span<const Word> piece) { pieces.push_back(bytesOf(piece)); });
-  if (!isSwapped_ && !hexUnit_)
+  if (!isSwapped_ && !hexStyle_)
     return pieces;
   storage = join(pieces, "");
   if (isSwapped_)
     swapEachWord(storage);
-  if (hexUnit_)
-    storage = writeHexDump(storage, hexUnit_);
+  if (hexStyle_)
+    storage = writeHexDump(storage, *hexStyle_);
   return {storage};
 }
 

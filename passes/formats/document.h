@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/assembly.h"
+#include "formats/hex.h"
 #include "module/patch.h"
 
 #include <memory>
@@ -34,8 +35,8 @@ private:
   std::string ownedText_;
   std::vector<Word> ownedWords_;
   bool isSwapped_ = false;
-  /// The bytes in each number of a hex dump; 0 for the other forms.
-  unsigned hexUnit_ = 0;
+  /// Only a hex dump has one.
+  std::optional<HexStyle> hexStyle_;
   std::unique_ptr<Assembly> assembly_;
   std::unique_ptr<ModuleView> module_;
 };

@@ -1,6 +1,9 @@
 #include "formats/hex.h"
 
+#include "formats/plain_text.h"
 #include "support/text.h"
+
+#include <algorithm>
 
 namespace spirv_legal {
 namespace {
@@ -27,9 +30,9 @@ bool appendBytes(HexDump &dump, std::string_view token) {
   const std::size_t prefix = prefixLength(token);
   if (prefix) {
     std::optional<std::uint32_t> value = parseNumber<std::uint32_t>(token.substr(prefix), 16);
-    if (!value || (dump.unit == 1 && *value > 0xFF))
+    if (!value || (dump.style.unit == 1 && *value > 0xFF))
       return false;
-    for (unsigned byte = dump.unit; byte-- > 0;)
+    for (unsigned byte = dump.style.unit; byte-- > 0;)
       dump.bytes += static_cast<char>(*value >> (8 * byte));
     return true;
   }
@@ -49,7 +52,7 @@ std::optional<HexDump> takeStart(std::string_view &text) {
   while (dump.bytes.size() < 4) {
     const std::string_view token = takeToken(text);
     if (dump.bytes.empty())
-      dump.unit = token.size() - prefixLength(token) > 2 ? 4U : 1U;
+      dump.style.unit = token.size() - prefixLength(token) > 2 ? 4U : 1U;
     if (token.empty() || !appendBytes(dump, token))
       return std::nullopt;
   }
@@ -62,7 +65,7 @@ std::optional<HexDump> takeStart(std::string_view &text) {
 
 std::size_t commentLength(std::string_view text) {
   if (text.starts_with("//"))
-    return std::min(text.size(), text.find('\n'));
+    return std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin();
   if (text.starts_with("/*"))
     return std::min(text.size() - 2, text.find("*/", 2)) + 2;
   return 0;
@@ -71,26 +74,31 @@ std::size_t commentLength(std::string_view text) {
 bool isHexDump(std::string_view text) { return takeStart(text).has_value(); }
 
 std::optional<HexDump> readHexDump(std::string_view text) {
+  const std::string_view whole = text;
   std::optional<HexDump> dump = takeStart(text);
   if (!dump)
     return std::nullopt;
+  dump->style.byteOrderMark = whole.substr(0, whole.size() - withoutByteOrderMark(whole).size());
+  dump->style.lineEnd = lineEndOf(whole);
   for (std::string_view token = takeToken(text); !token.empty(); token = takeToken(text))
     if (!appendBytes(*dump, token))
       fail("the hex dump holds ", quote(token), ", which is not a hexadecimal ",
-           dump->unit == 1 ? "byte" : "word");
+           dump->style.unit == 1 ? "byte" : "word");
   return dump;
 }
 
-std::string writeHexDump(std::string_view bytes, unsigned unit) {
+std::string writeHexDump(std::string_view bytes, const HexStyle &style) {
+  const unsigned unit = style.unit;
   const std::size_t bytesPerLine = unit == 1 ? 16 : 32;
-  std::string text;
+  std::string text = style.byteOrderMark;
   std::uint32_t value = 0;
   for (std::size_t done = 1; done <= bytes.size(); ++done) {
     value = (value << 8) | static_cast<std::uint8_t>(bytes[done - 1]);
     if (done % unit != 0)
       continue;
     text += hex(value, std::size_t{2} * unit);
-    text += done % bytesPerLine == 0 || done == bytes.size() ? ",\n" : ", ";
+    text += ',';
+    text += done % bytesPerLine == 0 || done == bytes.size() ? style.lineEnd : " ";
     value = 0;
   }
   return text;

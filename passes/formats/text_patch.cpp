@@ -1,5 +1,6 @@
 #include "formats/text_patch.h"
 
+#include "formats/plain_text.h"
 #include "formats/statements.h"
 #include "support/text.h"
 
@@ -51,8 +52,7 @@ private:
 class TextEditor {
 public:
   explicit TextEditor(const Assembly &assembly)
-      : assembly_(assembly), text_(assembly.text()),
-        newline_(text_.substr(0, text_.find('\n')).ends_with('\r') ? "\r\n" : "\n") {}
+      : assembly_(assembly), text_(assembly.text()), newline_(lineEndOf(text_)) {}
 
   /// Puts the lines straight after the previous statement, so that comments stay with the next.
   void insertBefore(std::size_t index, const std::vector<std::string> &lines) {

@@ -1,4 +1,5 @@
 // Input in every form, and input that can't be read.
+#include "containers/embedded.h"
 #include "fuzz/properties.h"
 #include "spirv-legal/limits.h"
 #include "unit/helpers.h"
@@ -21,6 +22,11 @@ TEST(Reading, NamesWhatIsWrongWithABinary) {
   EXPECT_TRUE(mentions(causeFor("BC\xC0\xDE...."), "LLVM bitcode"));
   EXPECT_TRUE(mentions(causeFor("define void @f() { ret void }"), "LLVM IR"));
   EXPECT_TRUE(mentions(causeFor("\xFF\xFEO"), "UTF-16"));
+  EXPECT_TRUE(mentions(causeFor({"\xFF\xFE\0\0O\0\0\0", 8}), "UTF-32"));
+  EXPECT_TRUE(mentions(causeFor("\x1F\x8B\x08"), "gzip"));
+  EXPECT_TRUE(mentions(causeFor("version https://git-lfs.github.com/spec/v1\n"), "Git LFS"));
+  EXPECT_TRUE(mentions(causeFor("00000000: 0302 2307 0000 0100  ..#.....\n"), "offsets"));
+  EXPECT_TRUE(mentions(causeFor(assemble(kernel("")) + "\n"), "ends in a line feed"));
   EXPECT_TRUE(mentions(causeFor("OpNop\rOpNop\r"), "carriage return"));
   EXPECT_TRUE(mentions(causeFor("\033[32mOpNop\033[0m\n"), "colour codes"));
   EXPECT_TRUE(mentions(causeFor(binary({toWord(Op::Load)})), "word count of zero"));
@@ -208,6 +214,22 @@ TEST(Reading, TakesHexDumpsAndWritesThemBack) {
     EXPECT_EQ(assemble(fix(dump)), fix(module));
   }
   EXPECT_TRUE(mentions(causeFor(words + "0xZZ"), "'0xZZ'"));
+}
+
+TEST(Reading, FindsModulesInStringLiterals) {
+  auto arraysIn = [](const std::string &text) {
+    std::vector<std::string> found;
+    containers::forEachArray(text, [&](const std::string &name, const std::string &bytes) {
+      found.push_back(name + "=" + bytes);
+    });
+    return found;
+  };
+  const std::string start = R"(const char a[] = "\x03\2#\a" /* more */ "0123456789abcdef)";
+  EXPECT_EQ(arraysIn(start + R"(\1011\x41" "1\"\\\n\)" + "\n" + R"(z", b[] = "text";)"),
+            std::vector<std::string>{"a=\x03\x02#\a0123456789abcdefA1A1\"\\\nz"});
+  EXPECT_TRUE(arraysIn(R"(if (!memcmp(p, "\x03\x02\x23\x07", 4)) puts("\q");)").empty());
+  for (const char *end : {R"(\x100";)", R"(\q";)", R"(\x";)", "\n;", "\\"})
+    EXPECT_TRUE(mentions(errorFrom([&] { arraysIn(start + end); }), "'a' holds the string")) << end;
 }
 
 TEST(Reading, ReadsLlcConstantsAsBits) {
