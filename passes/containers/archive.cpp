@@ -10,6 +10,8 @@ namespace spirv_legal::containers {
 namespace {
 
 constexpr std::size_t kHeaderBytes = 60;
+/// An object may have thousands of tiny sections, so up to this size it is read at one go.
+constexpr std::uint64_t kMaxLoadedBytes = 4U << 20;
 
 std::string_view trimmed(std::string_view field) {
   return field.substr(0, field.find_last_not_of(' ') + 1);
@@ -49,10 +51,12 @@ Member memberOf(std::string_view field, const Source &data, const Source &longNa
 
 std::uint64_t readArchive(const Source &rest, const Place &place, Search &search) {
   const bool isThin = bytesAt(rest, 0, kThinArchiveMagic.size()) == kThinArchiveMagic;
-  Slice longNames(rest, 0, 0);
+  const Buffered members(rest, 16U << 10);
+  const Buffered names(rest);
+  Slice longNames(names, 0, 0);
   for (std::uint64_t at = kArchiveMagic.size(); at < rest.size();) {
     search.countMembers(1);
-    const std::string header = bytesUpTo(rest, at, kHeaderBytes);
+    const std::string header = bytesUpTo(members, at, kHeaderBytes);
     const std::string_view fields = header;
     const auto size = header.size() == kHeaderBytes && header.ends_with("`\n")
                           ? decimal(trimmed(fields.substr(48, 10)))
@@ -76,12 +80,16 @@ std::uint64_t readArchive(const Source &rest, const Place &place, Search &search
                             inner);
       continue;
     }
-    if (data.size() < *size)
+    if (data.size() < *size) {
       search.addMemberError("the archive is cut short", isTable ? place : inner);
-    else if (field == "//")
-      longNames = data;
-    else if (!isTable)
+    } else if (field == "//") {
+      longNames = Slice(names, at, *size);
+    } else if (!isTable && *size > kMaxLoadedBytes) {
       readContents(Slice(data, member.nameBytes), inner, search);
+    } else if (!isTable) {
+      const MemorySource loaded(members.from(at, *size).substr(0, *size));
+      readContents(Slice(loaded, member.nameBytes), inner, search);
+    }
     at += *size + (*size % 2);
   }
   return rest.size();

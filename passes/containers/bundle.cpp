@@ -15,6 +15,10 @@ constexpr std::uint64_t kLastCompressedVersion = 3;
 
 bool isIdLength(std::uint64_t length) { return length > 0 && length <= kMaxNameBytes; }
 
+bool isKnownVersion(std::uint64_t version) {
+  return version > 0 && version <= kLastCompressedVersion;
+}
+
 struct CompressedHeader {
   std::uint64_t size, unpackedSize;
   /// With the header. Version 1 doesn't state it.
@@ -26,7 +30,7 @@ CompressedHeader compressedHeaderOf(const Source &rest) {
   const std::string head = bytesUpTo(rest, 0, kHeadBytes);
   const std::uint64_t version = numberAt(head, 4, 2);
   const std::uint64_t method = numberAt(head, 6, 2);
-  if (version == 0 || version > kLastCompressedVersion)
+  if (!isKnownVersion(version))
     throw Damage("has the unknown version " + std::to_string(version));
   if (method > 1)
     throw Damage("has the unknown compression method " + std::to_string(method));
@@ -74,6 +78,10 @@ std::uint64_t readBundle(const Source &rest, const Place &place, Search &search)
 }
 
 bool isCompressedBundle(const Source &rest, Search & /*search*/) {
+  // Text has these four letters too, and an exception for each would be slow.
+  if (const std::string head = bytesUpTo(rest, 4, 2);
+      head.size() < 2 || !isKnownVersion(numberAt(head, 0, 2)))
+    return false;
   try {
     const CompressedHeader header = compressedHeaderOf(rest);
     const std::string start = bytesAt(rest, header.size, kZstdMagic.size());

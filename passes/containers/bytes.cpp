@@ -9,10 +9,14 @@ constexpr std::uint64_t kBlockBytes = 4096;
 
 void require(bool isInRange) {
   if (!isInRange)
-    throw Damage("is cut short: its header describes more bytes than there are");
+    failAsCutShort();
 }
 
 } // namespace
+
+void failAsCutShort() {
+  throw Damage("is cut short: its header describes more bytes than there are");
+}
 
 Slice::Slice(const Source &whole, std::uint64_t offset, std::uint64_t size)
     : whole_(&whole), offset_(offset), size_(size) {
@@ -27,17 +31,35 @@ void Slice::read(std::uint64_t offset, std::span<char> into) const {
   whole_->read(offset_ + offset, into);
 }
 
-void Buffered::read(std::uint64_t offset, std::span<char> into) const {
-  require(isWithin(*this, offset, into.size()));
-  if (offset < start_ || offset + into.size() > start_ + block_.size()) {
-    block_ = bytesUpTo(*source_, offset, std::max<std::uint64_t>(kBlockBytes, into.size()));
-    start_ = offset;
-  }
-  block_.copy(into.data(), into.size(), offset - start_);
+const char *Slice::inMemory() const {
+  const char *const whole = whole_->inMemory();
+  return whole ? whole + offset_ : nullptr;
 }
 
-bool isWithin(const Source &source, std::uint64_t offset, std::uint64_t size) {
-  return offset <= source.size() && size <= source.size() - offset;
+void MemorySource::read(std::uint64_t offset, std::span<char> into) const {
+  require(isWithin(*this, offset, into.size()));
+  bytes_.copy(into.data(), into.size(), offset);
+}
+
+Buffered::Buffered(const Source &source, std::size_t blockBytes)
+    : source_(&source), size_(source.size()), blockBytes_(blockBytes) {
+  if (const char *const bytes = source.inMemory())
+    block_ = {bytes, size_};
+}
+
+void Buffered::read(std::uint64_t offset, std::span<char> into) const {
+  require(isWithin(*this, offset, into.size()));
+  from(offset, into.size()).copy(into.data(), into.size());
+}
+
+void Buffered::load(std::uint64_t offset, std::size_t least) const {
+  const std::size_t size = std::min<std::uint64_t>(least + blockBytes_, size_ - offset);
+  block_ = {};
+  if (storage_.size() < size)
+    storage_.resize(size);
+  source_->read(offset, std::span(storage_).first(size));
+  block_ = std::string_view(storage_).substr(0, size);
+  start_ = offset;
 }
 
 std::string bytesAt(const Source &source, std::uint64_t offset, std::uint64_t size) {
@@ -54,19 +76,12 @@ std::string bytesUpTo(const Source &source, std::uint64_t offset, std::uint64_t 
 }
 
 std::string nameAt(const Source &source, std::uint64_t offset) {
-  std::string name = bytesUpTo(source, offset, kMaxNameBytes);
-  name.resize(std::min(name.size(), name.find('\0')));
-  return name;
+  return std::string(nameIn(bytesUpTo(source, offset, kMaxNameBytes)));
 }
 
-std::uint64_t numberAt(std::string_view bytes, std::size_t offset, std::size_t width,
-                       ByteOrder order) {
-  require(offset + width <= bytes.size());
-  std::uint64_t number = 0;
-  for (std::size_t i = 0; i < width; ++i)
-    number = number << 8 | static_cast<unsigned char>(
-                               bytes[offset + (order == ByteOrder::Big ? i : width - 1 - i)]);
-  return number;
+std::string_view nameIn(std::string_view bytes) {
+  bytes = bytes.substr(0, kMaxNameBytes);
+  return bytes.substr(0, bytes.find('\0'));
 }
 
 std::uint64_t skipPadding(const Source &source, std::uint64_t offset) {

@@ -16,6 +16,8 @@ public:
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   /// Fills all of `into`. Throws Error if it can't.
   virtual void read(std::uint64_t offset, std::span<char> into) const = 0;
+  /// All the bytes if they are in memory, so that they needn't be copied. Otherwise null.
+  [[nodiscard]] virtual const char *inMemory() const { return nullptr; }
 };
 
 /// A module, or a part of the file that can't be decoded.

@@ -52,7 +52,7 @@ bool describesCode(std::string_view name) {
 }
 
 /// What a section that holds only device images is for. Empty for any other.
-std::string offloadTargetOf(const std::string &name) {
+std::string_view offloadTargetOf(std::string_view name) {
   if (name == ".hip_fatbin" || name == ".llvm.offloading")
     return name;
   if (!name.starts_with(kBundleMagic))
@@ -63,36 +63,42 @@ std::string offloadTargetOf(const std::string &name) {
 class ElfReader {
 public:
   ElfReader(const Source &file, const Place &place, Search &search)
-      : file_(&file), place_(&place), search_(&search), headers_(file), strings_(file),
-        header_(bytesUpTo(file, 0, kHeadBytes)), is64Bit_(numberAt(header_, 4, 1) == 2),
+      : file_(&file), place_(&place), untargeted_(place), search_(&search), headers_(file),
+        sectionNameBytes_(file), symbolNameBytes_(file), header_(bytesUpTo(file, 0, kHeadBytes)),
+        is64Bit_(numberAt(header_, 4, 1) == 2),
         order_(numberAt(header_, 5, 1) == 2 ? ByteOrder::Big : ByteOrder::Little) {
     if ((header_[4] != 1 && header_[4] != 2) || (header_[5] != 1 && header_[5] != 2))
       throw Damage("has an unknown class or byte order");
+    untargeted_.target.clear();
   }
 
   void read() {
     std::vector<Section> sections = get(header_, kSectionTable) == 0 ? segments() : dataSections();
-    std::ranges::stable_sort(sections, {}, &Section::offset);
+    if (!std::ranges::is_sorted(sections, {}, &Section::offset))
+      std::ranges::stable_sort(sections, {}, &Section::offset);
     std::uint64_t end = 0;
     for (const Section &section : sections) {
-      const std::string name = stringAt(names_, section.name);
+      const std::string_view name = stringAt(sectionNameBytes_, names_, section.name);
       if (describesCode(name))
         continue;
-      Place inner = *place_;
-      if (!isWithin(*file_, section.offset, section.size)) {
+      const auto placeOfCut = [&] {
+        Place inner = *place_;
         inner.name = name;
-        search_->addError("the ELF file is cut short: a section or segment ends after it", inner);
-      }
+        return inner;
+      };
+      const bool isCut = !isWithin(*file_, section.offset, section.size);
+      if (isCut)
+        search_->addError("the ELF file is cut short: a section or segment ends after it",
+                          placeOfCut());
       // No byte is searched twice, however the sections overlap.
       const std::uint64_t start = std::max(end, std::min(section.offset, file_->size()));
-      end = std::max(end, isWithin(*file_, section.offset, section.size)
-                              ? section.offset + section.size
-                              : (section.offset < file_->size() ? file_->size() : 0));
+      if (section.offset < file_->size())
+        end = std::max(end, isCut ? file_->size() : section.offset + section.size);
       if (start >= end)
         continue;
       const Slice bytes(*file_, start, end - start);
       if (bytes.size() < section.size)
-        searchData(bytes, 0, inner, *search_);
+        searchData(bytes, 0, isCut ? placeOfCut() : *place_, *search_);
       else if ((section.flags & kCompressedFlag) != 0)
         readCompressed(bytes, section, name);
       else
@@ -101,15 +107,17 @@ public:
   }
 
 private:
-  [[nodiscard]] std::uint64_t get(std::string_view record, Field field) const {
+  [[nodiscard, gnu::always_inline]] std::uint64_t get(std::string_view record, Field field) const {
     return is64Bit_ ? numberAt(record, field.offset64, field.width64, order_)
                     : numberAt(record, field.offset32, field.width32, order_);
   }
 
   [[nodiscard]] Section sectionAt(std::uint64_t index) const {
     const std::uint64_t size = is64Bit_ ? 64 : 40;
-    const std::string record =
-        bytesAt(Slice(headers_, get(header_, kSectionTable)), index * size, size);
+    const std::uint64_t table = get(header_, kSectionTable);
+    if (!isWithin(headers_, table, (index + 1) * size))
+      failAsCutShort();
+    const std::string_view record = headers_.from(table + (index * size), size);
     return {index,
             get(record, kName),
             get(record, kType),
@@ -121,10 +129,12 @@ private:
   }
 
   /// Empty if the table is damaged, since what has no name is still searched.
-  [[nodiscard]] std::string stringAt(const Section &table, std::uint64_t offset) const {
-    if (!isWithin(*file_, table.offset, table.size))
+  /// Valid until the next use of `file`.
+  static std::string_view stringAt(const Buffered &file, const Section &table,
+                                   std::uint64_t offset) {
+    if (!isWithin(file, table.offset, table.size) || offset >= table.size)
       return {};
-    return nameAt(Slice(strings_, table.offset, table.size), offset);
+    return nameIn(file.from(table.offset + offset, kMaxNameBytes).substr(0, table.size - offset));
   }
 
   /// Also notes the tables of names and symbols.
@@ -138,6 +148,7 @@ private:
     if (count <= 1)
       return segments();
     std::vector<Section> sections;
+    sections.reserve(std::min<std::uint64_t>(count, 16));
     for (std::uint64_t index = 1; index < count; ++index) {
       const Section section = sectionAt(index);
       if (index == namesIndex)
@@ -168,7 +179,7 @@ private:
     return loaded;
   }
 
-  void readCompressed(const Source &bytes, const Section &section, const std::string &name) {
+  void readCompressed(const Source &bytes, const Section &section, std::string_view name) {
     try {
       const std::string header = bytesAt(bytes, 0, is64Bit_ ? 24 : 12);
       const std::uint64_t type = get(header, kCompressionType);
@@ -179,20 +190,20 @@ private:
                            get(header, kUnpackedSize), *search_),
                   section, name);
     } catch (const Damage &damage) {
-      search_->addError("the section " + name + " " + damage.what(), *place_);
+      search_->addError("the section " + std::string(name) + " " + damage.what(), *place_);
     }
   }
 
-  void readSection(const Source &bytes, const Section &section, const std::string &name) {
+  void readSection(const Source &bytes, const Section &section, std::string_view name) {
     const Namer namer = [&](std::uint64_t offset) { return symbolAt(section, offset); };
-    Place inner = *place_;
-    inner.target = offloadTargetOf(name);
+    const std::string_view target = offloadTargetOf(name);
     if (name.starts_with(".gnu.lto_") || name == ".llvm.lto" || name == ".llvmbc") {
-      search_->addBitcode(false, inner);
-    } else if (inner.target.empty()) {
-      searchData(bytes, 0, inner, *search_, namer);
+      search_->addBitcode(false, untargeted_);
+    } else if (target.empty()) {
+      searchData(bytes, 0, untargeted_, *search_, namer);
     } else {
-      inner.name = inner.target;
+      Place inner = *place_;
+      inner.name = inner.target = target;
       readContents(bytes, inner, *search_, namer);
     }
   }
@@ -204,9 +215,8 @@ private:
       return;
     const std::uint64_t size = is64Bit_ ? 24 : 16;
     const Buffered indexes(*file_);
-    std::string record(size, '\0');
     for (std::uint64_t i = 0; i < symbolTable_.size / size; ++i) {
-      headers_.read(symbolTable_.offset + (i * size), record);
+      const std::string_view record = headers_.from(symbolTable_.offset + (i * size), size);
       std::uint64_t section = get(record, kSymbolSection);
       if ((get(record, kSymbolInfo) & 0xF) > kObjectSymbol || section == 0)
         continue;
@@ -223,6 +233,10 @@ private:
     });
   }
 
+  [[nodiscard]] std::string nameOf(const Symbol &symbol) const {
+    return std::string(stringAt(symbolNameBytes_, symbolNames_, symbol.name));
+  }
+
   std::string symbolAt(const Section &section, std::uint64_t offset) {
     loadSymbols();
     const auto keyOf = [](const Symbol &symbol) { return std::pair(symbol.section, symbol.value); };
@@ -234,19 +248,20 @@ private:
       return {};
     auto symbol = std::ranges::lower_bound(symbols_, keyOf(*(after - 1)), {}, keyOf);
     if (value - symbol->value < symbol->size)
-      return stringAt(symbolNames_, symbol->name);
+      return nameOf(*symbol);
     // A label has no size. Arm's "$d" and the end of objcopy's previous file may share its address.
     for (int tries = 0; tries < 4 && symbol != after && symbol->value == value; ++tries, ++symbol)
-      if (std::string name = stringAt(symbolNames_, symbol->name);
-          !name.starts_with('$') && !name.ends_with("_end"))
+      if (std::string name = nameOf(*symbol); !name.starts_with('$') && !name.ends_with("_end"))
         return name;
     return {};
   }
 
   const Source *file_;
   const Place *place_;
+  /// A section is for no offload target unless its name says so.
+  Place untargeted_;
   Search *search_;
-  Buffered headers_, strings_;
+  Buffered headers_, sectionNameBytes_, symbolNameBytes_;
   std::string header_;
   bool is64Bit_;
   ByteOrder order_;

@@ -1,6 +1,8 @@
 // Finds modules among other bytes. No walk passes the start of the next module, so time is linear.
+#include "containers/bytes.h"
 #include "containers/embedded.h"
 #include "containers/embedded_layout.h"
+#include "containers/magic.h"
 
 #include <algorithm>
 #include <cstring>
@@ -9,33 +11,12 @@
 namespace spirv_legal::containers {
 namespace {
 
-constexpr std::size_t kChunkBytes = std::size_t{64} << 10;
+constexpr std::size_t kChunkBytes = std::size_t{16} << 10;
 /// How far past an instruction a walk searches for the next module at one go.
 constexpr std::size_t kLookAheadBytes = 4096;
 constexpr std::size_t kHeaderBytes = 5 * sizeof(Word);
 /// The header and the first word after it.
 constexpr std::size_t kStartBytes = kHeaderBytes + sizeof(Word);
-
-/// The part of a range that was read last.
-class Window {
-public:
-  Window(const Source &source, std::uint64_t end) : source_(source), end_(end) {}
-
-  /// At least `least` bytes, which must lie in the range.
-  std::string_view at(std::uint64_t offset, std::size_t least) {
-    if (offset < offset_ || offset + least > offset_ + bytes_.size()) {
-      bytes_.resize(std::min<std::uint64_t>(least + kChunkBytes, end_ - offset));
-      source_.read(offset, bytes_);
-      offset_ = offset;
-    }
-    return std::string_view(bytes_).substr(offset - offset_);
-  }
-
-private:
-  const Source &source_;
-  std::uint64_t end_, offset_ = 0;
-  std::string bytes_;
-};
 
 Word wordAt(std::string_view bytes, std::size_t index, bool isSwapped) {
   Word word = 0;
@@ -58,14 +39,13 @@ std::optional<Header> headerOf(std::string_view bytes) {
   return Header{isSwapped, word(3)};
 }
 
-/// The first place where a module starts with these bytes, or else the number of places tried.
-std::size_t findStart(std::string_view bytes, std::size_t places, std::string_view magic) {
+/// The first place where a module starts, or else the number of places tried.
+std::size_t findStart(std::string_view bytes, std::size_t places) {
   for (std::size_t place = 0; place < places; ++place) {
-    const void *hit =
-        memmem(&bytes[place], places - place + magic.size() - 1, magic.data(), magic.size());
-    if (!hit)
+    const std::size_t skipped = findMagic(bytes.substr(place, places - place + sizeof(Word) - 1));
+    if (skipped == std::string_view::npos)
       break;
-    place = static_cast<const char *>(hit) - bytes.data();
+    place += skipped;
     if (headerOf(bytes.substr(place)))
       return place;
   }
@@ -81,16 +61,14 @@ public:
   };
 
   Scanner(const Source &source, Extent range)
-      : end_(range.offset + range.size), searched_(source, end_), walked_(source, end_) {}
+      : end_(range.offset + range.size), source_(source, 0, end_), searched_(source_, kChunkBytes),
+        walked_(source_, kChunkBytes) {}
 
   std::optional<std::uint64_t> firstStartIn(std::uint64_t from, std::uint64_t to) {
     while (from < to && from + kStartBytes <= end_) {
-      const std::string_view bytes = searched_.at(from, kStartBytes);
-      // Short steps, or the byte order that is absent would be sought far ahead for each module.
-      const auto places =
-          std::min<std::uint64_t>({bytes.size() - kStartBytes + 1, to - from, kLookAheadBytes});
-      const std::size_t place =
-          findStart(bytes, findStart(bytes, places, "\x03\x02\x23\x07"), "\x07\x23\x02\x03");
+      const std::string_view bytes = searched_.from(from, kStartBytes);
+      const auto places = std::min<std::uint64_t>(bytes.size() - kStartBytes + 1, to - from);
+      const std::size_t place = findStart(bytes, places);
       if (place < places)
         return from + place;
       from += places;
@@ -100,7 +78,7 @@ public:
 
   Walk walk(std::uint64_t start) {
     const std::optional<Header> header =
-        start + kStartBytes <= end_ ? headerOf(walked_.at(start, kStartBytes)) : std::nullopt;
+        start + kStartBytes <= end_ ? headerOf(walked_.from(start, kStartBytes)) : std::nullopt;
     if (!header)
       return {start, false, false};
     Layout layout(header->bound);
@@ -109,7 +87,7 @@ public:
     clearTo_ = start + 1;
     bool isCut = true;
     while (at + sizeof(Word) <= end_) {
-      const Word first = wordAt(walked_.at(at, sizeof(Word)), 0, header->isSwapped);
+      const Word first = wordAt(walked_.from(at, sizeof(Word)), 0, header->isSwapped);
       const std::uint64_t next = at + ((first >> 16) * sizeof(Word));
       const auto op = static_cast<Op>(first & 0xFFFF);
       // The data of a constant may be anything, even another module.
@@ -141,7 +119,7 @@ private:
   }
 
   std::span<const Word> read(std::uint64_t offset, std::size_t count, bool isSwapped) {
-    const std::string_view bytes = walked_.at(offset, count * sizeof(Word));
+    const std::string_view bytes = walked_.from(offset, count * sizeof(Word));
     words_.resize(count);
     for (std::size_t index = 0; index < count; ++index)
       words_[index] = wordAt(bytes, index, isSwapped);
@@ -149,11 +127,16 @@ private:
   }
 
   std::uint64_t end_, clearTo_ = 0;
-  Window searched_, walked_;
+  Slice source_;
+  Buffered searched_, walked_;
   std::vector<Word> words_;
 };
 
 } // namespace
+
+bool hasModuleHeader(std::string_view bytes) {
+  return bytes.size() >= kStartBytes && headerOf(bytes);
+}
 
 std::optional<std::uint64_t> moduleSizeAt(const Source &source, Extent range) {
   const Scanner::Walk walk = Scanner(source, range).walk(range.offset);
@@ -162,16 +145,22 @@ std::optional<std::uint64_t> moduleSizeAt(const Source &source, Extent range) {
   return walk.end - range.offset;
 }
 
-void forEachEmbeddedModule(const Source &source, Extent range,
-                           const std::function<void(Extent module, bool isWhole)> &visit) {
+void forEachEmbeddedModule(const Source &source, Extent range, const ModuleVisitor &visit) {
+  forEachEmbeddedModule(source, range, {&range, 1}, visit);
+}
+
+void forEachEmbeddedModule(const Source &source, Extent range, std::span<const Extent> starts,
+                           const ModuleVisitor &visit) {
   Scanner scanner(source, range);
   std::uint64_t from = range.offset;
-  while (const auto start = scanner.firstStartIn(from, range.offset + range.size)) {
-    const Scanner::Walk walk = scanner.walk(*start);
-    if (walk.isModule)
-      visit({*start, walk.end - *start}, walk.isWhole);
-    from = walk.end > *start + kHeaderBytes ? walk.end : *start + 1;
-  }
+  for (const Extent part : starts)
+    while (const auto start =
+               scanner.firstStartIn(std::max(from, part.offset), part.offset + part.size)) {
+      const Scanner::Walk walk = scanner.walk(*start);
+      if (walk.isModule)
+        visit({*start, walk.end - *start}, walk.isWhole);
+      from = walk.end > *start + kHeaderBytes ? walk.end : *start + 1;
+    }
 }
 
 } // namespace spirv_legal::containers

@@ -1,18 +1,13 @@
 // The binary formats, and the ways in which one holds another.
 #pragma once
 
+#include "containers/magic.h"
 #include "containers/search.h"
 
 namespace spirv_legal::containers {
 
-inline constexpr std::string_view kModuleMagic = "\x03\x02\x23\x07";
-inline constexpr std::string_view kSwappedModuleMagic = "\x07\x23\x02\x03";
 inline constexpr std::string_view kArchiveMagic = "!<arch>\n";
 inline constexpr std::string_view kThinArchiveMagic = "!<thin>\n";
-inline constexpr std::string_view kBundleMagic = "__CLANG_OFFLOAD_BUNDLE__";
-inline constexpr std::string_view kCompressedBundleMagic = "CCOB";
-inline constexpr std::string_view kOffloadBinaryMagic = "\x10\xFF\x10\xAD";
-inline constexpr std::string_view kZstdMagic = "\x28\xB5\x2F\xFD";
 
 /// Reads the container at the start of `rest` and returns its size, which is never 0. Throws Damage
 /// only before it has reported a part.

@@ -15,11 +15,16 @@ std::uint64_t contentSizeOf(const Source &frame) {
   return ZSTD_getFrameContentSize(head.data(), head.size());
 }
 
+bool needsDictionary(const Source &frame) {
+  const std::string head = bytesUpTo(frame, 0, kHeadBytes);
+  return ZSTD_getDictID_fromFrame(head.data(), head.size()) != 0;
+}
+
 } // namespace
 
 bool isZstdFrameOfCode(const Source &rest, Search &search) {
   const std::uint64_t size = contentSizeOf(rest);
-  if (size == ZSTD_CONTENTSIZE_ERROR)
+  if (size == ZSTD_CONTENTSIZE_ERROR || needsDictionary(rest))
     return false;
   // zstd decodes a whole block to give its first bytes. One that is cheap to store is cheap to
   // fill.

@@ -1,3 +1,5 @@
+#include "containers/embedded.h"
+#include "containers/magic.h"
 #include "containers/search.h"
 #include "fuzz/properties.h"
 
@@ -214,9 +216,104 @@ TEST(Containers, LeaveCodeAndDebugSectionsUnread) {
   EXPECT_LT(source.bytesRead(), large.size() / 16);
 }
 
+std::size_t findMagicPlainly(std::string_view bytes) {
+  for (std::size_t at = 0; at < bytes.size(); ++at)
+    for (const std::string_view magic : containers::kMagicsInData)
+      if (bytes.substr(at, 4) == magic.substr(0, 4))
+        return at;
+  return std::string_view::npos;
+}
+
+/// Parts of magic numbers, and their halves swapped, which pass one filter or both.
+std::string nearMisses(std::size_t size, std::mt19937 &random) {
+  std::string bytes;
+  while (bytes.size() < size) {
+    const std::string_view magic =
+        containers::kMagicsInData[random() % containers::kMagicsInData.size()];
+    if (random() % 16 == 0)
+      bytes.append(magic.substr(2, 2)).append(magic.substr(0, 2));
+    else
+      bytes += magic.substr(random() % 2, 3);
+    bytes += 'x';
+  }
+  return bytes.substr(0, size);
+}
+
+TEST(Containers, FindTheMagicNumbersThatAPlainSearchFinds) {
+  std::mt19937 random(1);
+  for (const std::string &filler : {std::string(620, '\0'), nearMisses(620, random),
+                                    nearMisses(9, random) + std::string(611, 'x')})
+    for (std::size_t at = 0; at < filler.size(); ++at) {
+      const std::string_view magic =
+          containers::kMagicsInData[random() % containers::kMagicsInData.size()];
+      const std::string bytes = filler.substr(0, at).append(magic.substr(0, 4)) + filler;
+      ASSERT_LE(findMagicPlainly(bytes), at);
+      for (const std::size_t size : {at + 3, at + 4, at + 4 + (random() % 64)}) {
+        // An allocation of its own, so that a sanitizer sees a read past the end.
+        const std::vector<char> cut(bytes.data(), bytes.data() + size);
+        const std::string_view view(cut.data(), cut.size());
+        ASSERT_EQ(containers::findMagic(view), findMagicPlainly(view));
+      }
+    }
+}
+
 TEST(Containers, FindModulesAtAnyOffsetAndAcrossChunks) {
-  for (std::size_t offset = (128U << 10) - 30; offset < (128U << 10) + 30; ++offset)
-    expectParts(object(".data", std::string(offset, 'x') + module()), {"[0]: 56"});
+  constexpr std::size_t kChunk = (128U << 10) + containers::kHeadBytes;
+  const std::string falseStart = module().substr(0, 24);
+  for (std::size_t offset = kChunk - 80; offset < kChunk + 8; ++offset) {
+    const std::string gap(offset - falseStart.size(), 'x');
+    const std::string clean = std::string(falseStart.size(), 'x') + gap;
+    expectParts(object(".data", clean + module()), {"[0]: 56"});
+    expectParts(object(".data", clean + hip()), {"[0] hip-spirv64: 56"});
+    expectParts(object(".data", falseStart + gap + withOtherByteOrder(module())), {"[0]: 56"});
+  }
+}
+
+TEST(Containers, FindInDataWhatASearchOfEveryByteFinds) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 40; ++round) {
+    std::string data = "x";
+    for (int piece = 0; piece < 12; ++piece) {
+      const std::string whole = module(1 + (random() % 3 == 0 ? random() % 3000 : 0));
+      const std::string bytes = random() % 2 ? whole : withOtherByteOrder(whole);
+      data += bytes.substr(0, random() % 2 ? bytes.size() : 4 + (random() % 56));
+      data += nearMisses(random() % 2 ? random() % 8 : random() % 9000, random);
+    }
+    data += "x" + module();
+    Lines expected;
+    const BytesSource source(data);
+    containers::forEachEmbeddedModule(source, {0, data.size()}, [&](auto found, bool isWhole) {
+      expected.push_back("[" + std::to_string(expected.size()) + "]" +
+                         (isWhole ? ": " + std::to_string(found.size) : "! the module is cut..."));
+    });
+    expectParts(object(".data", data), expected);
+  }
+}
+
+TEST(Containers, ReadDataOnceAfterAFalseStart) {
+  const std::string file =
+      object(".data", module().substr(0, 24) + std::string(2U << 20, '\0') + module());
+  const BytesSource source(file);
+  containers::forEachPart(source, [](const Part &part) { EXPECT_EQ(part.bytes, module()); });
+  EXPECT_LT(source.bytesRead(), file.size() + (file.size() / 8));
+}
+
+TEST(Containers, ReadArchiveMembersOfAnySize) {
+  Named members;
+  Lines expected;
+  const auto add = [&](std::size_t gap) {
+    const std::string name = std::to_string(members.size());
+    members.emplace_back(name + "/",
+                         Elf{}.with({{".text", std::string(gap, 'x'), 4}, {".data", module()}}));
+    expected.push_back("(" + name + ")[0]: 56");
+  };
+  // Headers and members at many distances from a block's end, and one too large to be loaded.
+  for (std::size_t gap = 15800; gap < 16200; ++gap)
+    add(gap);
+  add(5U << 20);
+  for (std::size_t gap = 0; gap < 200; ++gap)
+    add(gap);
+  expectParts(archive(members), expected);
 }
 
 TEST(Containers, NameArchiveMembers) {

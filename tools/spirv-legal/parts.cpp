@@ -1,5 +1,6 @@
 #include "parts.h"
 
+#include "containers/bytes.h"
 #include "containers/embedded.h"
 
 #include <algorithm>
@@ -43,22 +44,6 @@ private:
   Extent extent_;
 };
 
-class ArraySource final : public containers::Source {
-public:
-  explicit ArraySource(std::string_view bytes) : bytes_(bytes) {}
-
-  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
-
-  void read(std::uint64_t offset, std::span<char> into) const override {
-    if (offset > size() || into.size() > size() - offset)
-      throw Error("the array is cut short");
-    bytes_.copy(into.data(), into.size(), offset);
-  }
-
-private:
-  std::string_view bytes_;
-};
-
 /// Containers are read out of order, so a stream goes to a temporary file that has no name.
 void forEachPartOfStream(OpenFile &stream, const PartVisitor &visit) {
   constexpr const char *kFailure = "can't copy the stream to a temporary file";
@@ -85,7 +70,7 @@ void forEachPartOfStream(OpenFile &stream, const PartVisitor &visit) {
 }
 
 void forEachPartOfArray(const std::string &bytes, const PartVisitor &visit) {
-  const ArraySource source(bytes);
+  const containers::MemorySource source(bytes);
   if (containers::isContainer(std::string_view(bytes).substr(0, containers::kHeadBytes))) {
     try {
       containers::forEachPart(source, visit);
