@@ -8,7 +8,6 @@
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/MachineModuleInfo.h>
-#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Target/TargetLoweringObjectFile.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -138,14 +137,11 @@ std::vector<std::string_view> allowedExtensions() {
   return allowed;
 }
 
-std::unique_ptr<llvm::TargetMachine> machineAlsoAllowing(const llvm::TargetMachine &machine,
-                                                         std::span<const std::string_view> more) {
+llvm::TargetMachine *createWhileAllowing(std::span<const std::string_view> more,
+                                         llvm::function_ref<llvm::TargetMachine *()> create) {
   OptionProbe probe;
   probe.parse("+" + llvm::join(more, ",+")).insert(probe.saved().begin(), probe.saved().end());
-  return std::unique_ptr<llvm::TargetMachine>(machine.getTarget().createTargetMachine(
-      machine.getTargetTriple(), machine.getTargetCPU(), machine.getTargetFeatureString(),
-      machine.Options, machine.getRelocationModel(), machine.getCodeModel(),
-      machine.getOptLevel()));
+  return create();
 }
 
 void generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,

@@ -17,9 +17,9 @@ std::span<const std::string_view> llvmExtensions();
 /// Those that --spirv-ext and the triple allow.
 std::vector<std::string_view> allowedExtensions();
 
-/// A copy of the machine whose backend may also use these extensions.
-std::unique_ptr<llvm::TargetMachine> machineAlsoAllowing(const llvm::TargetMachine &machine,
-                                                         std::span<const std::string_view> more);
+/// Calls `create` while --spirv-ext also holds these, since a machine reads it when it is made.
+llvm::TargetMachine *createWhileAllowing(std::span<const std::string_view> more,
+                                         llvm::function_ref<llvm::TargetMachine *()> create);
 
 /// Gives the bytes that llc would have written. Throws Error.
 void generateCode(llvm::Module &module, llvm::TargetMachine &machine, llvm::CodeGenFileType type,

@@ -56,6 +56,8 @@ bool writesMachineIr() {
          (runPass && runPass->getNumOccurrences()) || !llcValue<std::string>("passes").empty();
 }
 
+bool usesNewPassManager() { return hasLlcFlag("enable-new-pm"); }
+
 bool readsMachineIr(llvm::StringRef path) {
   const auto language = llcValue<std::string>("x");
   return isLlc() && (language.empty() ? path.ends_with(".mir") : language == "mir");

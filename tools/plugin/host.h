@@ -13,6 +13,9 @@ bool hasLlcFlag(llvm::StringRef name);
 /// Whether the output is machine IR, as with -stop-after, -run-pass and -passes.
 bool writesMachineIr();
 
+/// The backend has no pipeline for the new pass manager, and llc says so.
+bool usesNewPassManager();
+
 /// Whether llc reads this input as machine IR.
 bool readsMachineIr(llvm::StringRef path);
 

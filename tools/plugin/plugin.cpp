@@ -2,6 +2,7 @@
 #include "backend.h"
 #include "bypass.h"
 #include "host.h"
+#include "lenient_machine.h"
 #include "options.h"
 #include "prepare.h"
 #include "remarks.h"
@@ -17,8 +18,7 @@ namespace {
 std::optional<llvm::SmallString<0>> compile(llvm::Module &module, llvm::TargetMachine &machine,
                                             llvm::CodeGenFileType type,
                                             std::span<const std::string_view> more) {
-  const std::unique_ptr<llvm::TargetMachine> lenient =
-      more.empty() ? nullptr : machineAlsoAllowing(machine, more);
+  const std::unique_ptr<llvm::TargetMachine> lenient = machineAlsoAllowing(machine, more);
   const BackendPermit permit;
   const AbortGuard guard(module);
   llvm::SmallString<0> output;
@@ -68,8 +68,7 @@ bool beforeCodeGen(llvm::Module &module, llvm::TargetMachine &machine, llvm::Cod
              "spirv-legal: the output is machine IR, so the plugin's options have no effect");
     return false;
   }
-  // The backend has no pipeline for the new pass manager, and llc says so.
-  if (hasLlcFlag("enable-new-pm"))
+  if (usesNewPassManager())
     return false;
   try {
     if (compileAndMend(module, machine, type, stream))
@@ -85,6 +84,7 @@ bool beforeCodeGen(llvm::Module &module, llvm::TargetMachine &machine, llvm::Cod
 } // namespace spirv_legal::plugin
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  spirv_legal::plugin::makeLlcMachineLenient();
   return {LLVM_PLUGIN_API_VERSION, "SPIRVLegal", spirv_legal::release(),
           spirv_legal::plugin::watchForIrOutput, spirv_legal::plugin::beforeCodeGen};
 }

@@ -52,6 +52,8 @@ bool isIntegerDotProduct(const llvm::Function &function) {
 
 } // namespace
 
+std::span<const std::string_view> extensionsForEveryModule() { return kAbortOnly; }
+
 std::vector<std::string_view> extensionsToAvertAbort(const llvm::Module &module) {
   std::vector<std::string_view> extensions(std::begin(kAbortOnly), std::end(kAbortOnly));
   // This one also changes how odd-sized integers are legalized, and a shader does without it. So
