@@ -91,8 +91,9 @@ Layout::Step Layout::take(std::span<const Word> words) {
   const std::optional<Section> section = sectionOf(*entry);
   if (!section || !hasSoundLength(*entry, words.size()) || !hasSoundOperands(op, words)) {
     inDoubt_ = true;
-    return Step::Undecided;
+    return takeStrange(words);
   }
+  strangeWords_ = 0;
   if (op == Op::Function || op == Op::GraphARM) {
     record(op, words);
     bodyEnd_ = op == Op::Function ? Op::FunctionEnd : Op::GraphEndARM;
@@ -126,12 +127,22 @@ Layout::Step Layout::takeInBody(Op op, std::span<const Word> words) {
 
 Layout::Step Layout::takeUnknown(std::span<const Word> words) {
   if (inDoubt_ || section_ == Section::Definitions)
-    return Step::Undecided;
+    return takeStrange(words);
   hasUnknown_ = true;
   // It looks like a new kind of type or constant. Its result is a guess, so it isn't recorded.
   const bool defines = (words.size() > 1 && isFresh(words[1])) ||
                        (words.size() > 2 && defined_.contains(words[1]) && isFresh(words[2]));
-  return defines && isPastPreamble() ? Step::Belongs : Step::Undecided;
+  if (!defines || !isPastPreamble())
+    return takeStrange(words);
+  strangeWords_ = 0;
+  return Step::Belongs;
+}
+
+// Text and random bytes read as an endless chain of long, unknown instructions.
+Layout::Step Layout::takeStrange(std::span<const Word> words) {
+  constexpr std::size_t kMaxStrangeWords = 1U << 18;
+  strangeWords_ += words.size();
+  return strangeWords_ > kMaxStrangeWords ? Step::Stop : Step::Undecided;
 }
 
 bool Layout::hasSoundOperands(Op op, std::span<const Word> words) const {

@@ -65,6 +65,7 @@ private:
 
   Step takeInBody(Op op, std::span<const Word> words);
   Step takeUnknown(std::span<const Word> words);
+  Step takeStrange(std::span<const Word> words);
   [[nodiscard]] bool hasSoundOperands(Op op, std::span<const Word> words) const;
   [[nodiscard]] bool isInBound(Id id) const { return id != 0 && id < bound_; }
   [[nodiscard]] bool isFresh(Id id) const { return isInBound(id) && !defined_.contains(id); }
@@ -76,6 +77,8 @@ private:
   std::optional<Op> bodyEnd_;
   /// Something was out of place, and no whole function has followed it yet.
   bool inDoubt_ = false;
+  /// The length of the unknown or unsound instructions since the last sound one.
+  std::size_t strangeWords_ = 0;
   bool hasUnknown_ = false;
   bool isLibrary_ = false;
   IdSet defined_, signatures_;

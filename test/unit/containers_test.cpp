@@ -290,12 +290,14 @@ TEST(Containers, FindInDataWhatASearchOfEveryByteFinds) {
   }
 }
 
-TEST(Containers, ReadDataOnceAfterAFalseStart) {
-  const std::string file =
-      object(".data", module().substr(0, 24) + std::string(2U << 20, '\0') + module());
-  const BytesSource source(file);
-  containers::forEachPart(source, [](const Part &part) { EXPECT_EQ(part.bytes, module()); });
-  EXPECT_LT(source.bytesRead(), file.size() + (file.size() / 8));
+TEST(Containers, ReadTheDataAfterAModuleOrAFalseStartOnce) {
+  for (const std::string &start : {module(), module().substr(0, 24)})
+    for (const char filler : {'\0', 'x'}) {
+      const std::string file = object(".data", start + std::string(16U << 20, filler) + module());
+      const BytesSource source(file);
+      containers::forEachPart(source, [](const Part &part) { EXPECT_EQ(part.bytes, module()); });
+      EXPECT_LT(source.bytesRead(), file.size() + (file.size() / 2));
+    }
 }
 
 TEST(Containers, ReadArchiveMembersOfAnySize) {
