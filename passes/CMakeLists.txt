@@ -14,26 +14,35 @@ add_custom_command(
   DEPENDS grammar/generate_accessors.py grammar/load_grammar.py grammar/overlay.json ${grammars}
   COMMENT "Generating the operand accessors")
 
-set(vulkan_data ${CMAKE_CURRENT_SOURCE_DIR}/targets/data)
+set(target_data ${CMAKE_CURRENT_SOURCE_DIR}/targets/data)
 add_custom_command(
   OUTPUT ${generated}/targets/vulkan_tables.inc
-  COMMAND Python3::Interpreter -B ${vulkan_data}/generate_vulkan_tables.py ${vulkan_data}
+  COMMAND Python3::Interpreter -B ${target_data}/generate_vulkan_tables.py ${target_data}
           ${generated}/targets/vulkan_tables.inc
-  DEPENDS ${vulkan_data}/generate_vulkan_tables.py ${vulkan_data}/vulkan.json
-          ${vulkan_data}/vulkan_overlay.json ${vulkan_data}/vulkan_minimums.json
+  DEPENDS ${target_data}/generate_vulkan_tables.py ${target_data}/vulkan.json
+          ${target_data}/vulkan_overlay.json ${target_data}/vulkan_minimums.json
   COMMENT "Generating the Vulkan tables")
 
-# The built-in targets become string literals.
-foreach(name amd intel)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS targets/data/${name}.json)
-  file(READ targets/data/${name}.json json)
-  file(CONFIGURE OUTPUT ${generated}/targets/${name}.json.inc CONTENT "R\"json(@json@)json\"" @ONLY)
-endforeach()
+# The built-in targets become tables, by way of the code that reads any target file.
+add_executable(spirv-legal-generate-built-in targets/data/generate_built_in.cpp
+               grammar/grammar.cpp support/text.cpp support/version.cpp targets/claims.cpp targets/json.cpp
+               targets/profile.cpp targets/target_file.cpp targets/vulkan_registry.cpp
+               ${generated}/grammar/enums.h ${generated}/targets/vulkan_tables.inc)
+set_target_properties(spirv-legal-generate-built-in PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_features(spirv-legal-generate-built-in PRIVATE cxx_std_20)
+target_include_directories(spirv-legal-generate-built-in PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(spirv-legal-generate-built-in PRIVATE spirv-legal-internals)
+set(built_in_files ${target_data}/intel.json ${target_data}/amd.json)
+add_custom_command(
+  OUTPUT ${generated}/targets/built_in_tables.inc
+  COMMAND spirv-legal-generate-built-in ${generated}/targets/built_in_tables.inc ${built_in_files}
+  DEPENDS spirv-legal-generate-built-in ${built_in_files}
+  COMMENT "Generating the built-in targets' tables")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(targets/data|containers)/[^/]*$")
 add_library(spirv-legal STATIC ${sources} ${generated}/grammar/enums.h ${generated}/grammar/accessors.h
-                               ${generated}/targets/vulkan_tables.inc)
+                               ${generated}/targets/vulkan_tables.inc ${generated}/targets/built_in_tables.inc)
 add_library(spirv-legal::spirv-legal ALIAS spirv-legal)
 set_target_properties(spirv-legal PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(spirv-legal PUBLIC cxx_std_20)

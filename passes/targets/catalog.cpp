@@ -1,41 +1,13 @@
 #include "spirv-legal/catalog.h"
 
 #include "support/text.h"
+#include "targets/built_in.h"
 #include "targets/clinfo.h"
 #include "targets/target_file.h"
 #include "targets/vulkan_profiles.h"
 
 namespace spirv_legal {
 namespace {
-
-constexpr std::string_view kIntelTargets =
-#include "targets/intel.json.inc"
-    ;
-constexpr std::string_view kAmdTargets =
-#include "targets/amd.json.inc"
-    ;
-
-template <const std::string_view &Text> const TargetFile &parsedOnce() {
-  static const TargetFile file(Json::parse(Text));
-  return file;
-}
-
-struct BuiltInFile {
-  std::string_view text;
-  const TargetFile &(*parsed)();
-};
-constexpr BuiltInFile kBuiltInFiles[] = {{kIntelTargets, parsedOnce<kIntelTargets>},
-                                         {kAmdTargets, parsedOnce<kAmdTargets>}};
-
-const std::vector<Catalog::Entry> &builtInEntries() {
-  static const std::vector<Catalog::Entry> entries = [] {
-    std::vector<Catalog::Entry> all;
-    for (const BuiltInFile &file : kBuiltInFiles)
-      std::ranges::move(file.parsed().entries(), std::back_inserter(all));
-    return all;
-  }();
-  return entries;
-}
 
 struct FileContents {
   std::vector<Catalog::Entry> entries;
@@ -45,14 +17,8 @@ struct FileContents {
 
 FileContents readClinfoDump(const Json &document) {
   FileContents contents;
-  try {
-    for (Profile &profile : readClinfo(document))
-      contents.entries.push_back({std::move(profile), {}});
-  } catch (const Json::exception &error) {
-    fail("this is not what clinfo --json writes: ", error.what());
-  }
-  if (contents.entries.empty())
-    fail("the file describes no device");
+  for (Profile &profile : readClinfo(document))
+    contents.entries.push_back({std::move(profile), {}});
   return contents;
 }
 
@@ -69,13 +35,9 @@ FileContents readProfilesFile(const Json &document, const Catalog::Neighbours &n
   return contents;
 }
 
-FileContents readTargetFile(ParsedJson parsed, const Catalog &catalog) {
-  // clinfo repeats keys, so only our own format can refuse that.
-  if (!parsed.repeatedKey.empty())
-    fail("an object gives the key ", quote(parsed.repeatedKey), " two values");
+FileContents readTargetFile(const JsonDocument &document, const Catalog &catalog) {
   FileContents contents;
-  contents.entries =
-      TargetFile(std::move(parsed.value), [&](auto name) { return catalog.find(name); }).entries();
+  contents.entries = TargetFile(document, [&](auto name) { return catalog.find(name); }).entries();
   for (const Catalog::Entry &entry : contents.entries)
     for (const Profile &member : entry.profile.members)
       contents.inner.insert(member.name);
@@ -84,12 +46,12 @@ FileContents readTargetFile(ParsedJson parsed, const Catalog &catalog) {
 
 FileContents readAnyFile(std::string_view json, const Catalog &catalog,
                          const Catalog::Neighbours &neighbours) {
-  if (const std::optional<Json> document = parseVulkanProfiles(json))
-    return readProfilesFile(*document, neighbours);
-  ParsedJson parsed = parseJson(json);
-  if (!parsed.value.contains("format") && isClinfo(parsed.value))
-    return readClinfoDump(parsed.value);
-  return readTargetFile(std::move(parsed), catalog);
+  const JsonDocument document(json);
+  if (isVulkanProfiles(document.root()))
+    return readProfilesFile(document.root(), neighbours);
+  if (!document.root().contains("format") && isClinfo(document.root()))
+    return readClinfoDump(document.root());
+  return readTargetFile(document, catalog);
 }
 
 } // namespace
@@ -128,19 +90,14 @@ Catalog::Loaded Catalog::load(std::string_view json, const Neighbours &neighbour
 std::optional<Profile> Catalog::find(std::string_view name) const {
   if (auto found = loadedByName_.find(name); found != loadedByName_.end())
     return loaded_[found->second].profile;
-  // Parsing a file costs a tenth of a whole check, so skip those that can't hold the name.
-  for (const BuiltInFile &file : kBuiltInFiles)
-    if (file.text.find(concat("\"", name, "\"")) != std::string_view::npos)
-      if (std::optional<Profile> profile = file.parsed().find(name))
-        return profile;
-  return std::nullopt;
+  return findBuiltIn(name);
 }
 
 std::vector<Catalog::Entry> Catalog::entries() const {
   std::vector<Entry> all = loaded_;
-  for (const Entry &entry : builtInEntries())
+  for (Entry &entry : builtInEntries())
     if (!loadedByName_.contains(entry.profile.name))
-      all.push_back(entry);
+      all.push_back(std::move(entry));
   return all;
 }
 

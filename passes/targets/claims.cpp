@@ -4,13 +4,15 @@
 #include "targets/profile.h"
 #include "targets/vulkan_registry.h"
 
+#include <algorithm>
+
 namespace spirv_legal {
 namespace {
 
 std::size_t choiceOf(const std::string &property, const Json &value,
                      std::span<const std::string_view> choices) {
   for (std::size_t i = 0; i < choices.size(); ++i)
-    if (value.is_string() && value.get_ref<const std::string &>() == choices[i])
+    if (value.isString() && value.text() == choices[i])
       return i;
   fail(quote(property), " is ", shown(value), ", but must be one of: ", join(choices));
 }
@@ -70,10 +72,10 @@ void Claims::add(const std::string &source, const std::string &key, const Json &
     fail(quote(key), R"( needs "format": 2)");
   if (key == "capabilities" || key == "extensions" || key == "limits" || key == "modes" ||
       key == "deviceFeatures" || key == "deviceLimits") {
-    if (!value.is_object())
+    if (!value.isObject())
       fail(quote(key), " must be an object");
-    for (const auto &[name, entry] : value.items())
-      addEntry(source, key, name, entry);
+    for (const Json &entry : value.members())
+      addEntry(source, key, std::string(entry.key()), entry);
     return;
   }
   if (key == "otherCapabilities")
@@ -88,10 +90,10 @@ void Claims::add(const std::string &source, const std::string &key, const Json &
     stated_.kind = kKinds[choiceOf(key, value, kKinds)];
   else if (key == "api")
     stated_.api = kApis[choiceOf(key, value, kApis)];
-  else if (key == "vendor" && value.is_string())
-    stated_.vendor = value;
-  else if (key == "title" && value.is_string())
-    stated_.title = value;
+  else if (key == "vendor" && value.isString())
+    stated_.vendor = value.text();
+  else if (key == "title" && value.isString())
+    stated_.title = value.text();
   else if (key == "vendor" || key == "title")
     fail(quote(key), " must be a string");
   else
@@ -136,14 +138,14 @@ void Claims::addLimit(const std::string &name, const Json &value) {
     fail("unknown limit ", quote(name),
          suggestion(name, namesIn(kProperties, &PropertyInfo::name)));
   std::optional<std::uint64_t> &limit = stated_.limits[info->property];
-  if (value == "unknown")
+  if (value.text() == "unknown")
     limit.reset();
-  else if (info->property == Property::SpirvVersion && value.is_string())
-    limit = Version::parse(value.get<std::string>()).minor;
+  else if (info->property == Property::SpirvVersion && value.isString())
+    limit = Version::parse(value.text()).minor;
   else if (info->property == Property::SpirvVersion)
     fail(quote(name), " is ", shown(value), R"(, but must be a string such as "1.4")");
-  else if (wholeNumber(value))
-    limit = wholeNumber(value);
+  else if (value.wholeNumber())
+    limit = value.wholeNumber();
   else
     fail(quote(name), " is ", shown(value), R"(, but must be a whole number or "unknown")");
 }
@@ -152,25 +154,24 @@ void Claims::addDeviceLimit(const std::string &name, const Json &value) {
   if (!isVulkanLimit(name))
     fail("unknown device limit ", quote(name), suggestion(name, vulkanLimits()));
   std::optional<std::int64_t> &limit = stated_.deviceLimits[name];
-  if (value == "unknown")
+  if (value.text() == "unknown")
     return;
-  const bool isNegative = value.is_number() && value < 0;
-  const auto size = wholeNumber(isNegative ? Json(-value.get<double>()) : value);
-  if (!size)
+  limit = value.integer();
+  if (!limit)
     fail(quote(name), " is ", shown(value), R"(, but must be an integer or "unknown")");
-  // Drivers give the largest 64-bit number for "no limit".
-  const auto clamped = static_cast<std::int64_t>(std::min<std::uint64_t>(*size, INT64_MAX));
-  limit = isNegative ? -clamped : clamped;
 }
 
 void Claims::addSubGroupSizes(const Json &value) {
   std::set<unsigned> &sizes = stated_.subGroupSizes.emplace();
-  if (value == "unknown")
+  if (value.text() == "unknown")
     return;
-  auto isSize = [](const Json &size) { return wholeNumber(size) > 0 && wholeNumber(size) <= ~0U; };
-  if (!value.is_array() || value.empty() || !std::ranges::all_of(value, isSize))
+  auto isSize = [](const Json &size) {
+    return size.wholeNumber() > 0 && size.wholeNumber() <= ~0U;
+  };
+  if (value.elements().empty() || !std::ranges::all_of(value.elements(), isSize))
     fail("'subGroupSizes' is ", shown(value), R"(, but must be a list of sizes or "unknown")");
-  sizes = value.get<std::set<unsigned>>();
+  for (const Json &size : value.elements())
+    sizes.insert(size.wholeNumber().value_or(0));
 }
 
 Profile Claims::appliedTo(Profile profile) const {

@@ -4,6 +4,8 @@
 #include "support/text.h"
 #include "targets/profile.h"
 
+#include <algorithm>
+
 namespace spirv_legal {
 namespace {
 
@@ -72,32 +74,44 @@ constexpr Implication kImplications[] = {
 
 using Facts = std::set<std::string, std::less<>>;
 
+/// Empty if the key is left out.
+std::string_view textAt(const Json &device, std::string_view key) {
+  expectKey(device[key].isString() || !device.contains(key), key, "a string", device[key]);
+  return device[key].text();
+}
+
+/// Empty if the key is left out.
+std::span<const Json> objectsAt(const Json &object, std::string_view key) {
+  const Json &list = object[key];
+  expectKey(list.isNull() ||
+                (list.isArray() && std::ranges::all_of(list.elements(), &Json::isObject)),
+            key, "a list of objects", list);
+  return list.elements();
+}
+
 Facts factsOf(const Json &device) {
   Facts facts{"always"};
-  for (const char *key : {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_IL_VERSION", "CL_DEVICE_PROFILE"}) {
-    const std::string words = device.value(key, "");
-    for (std::string_view word : split(words, ' '))
+  for (const char *key : {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_IL_VERSION", "CL_DEVICE_PROFILE"})
+    for (std::string_view word : split(textAt(device, key), ' '))
       facts.emplace(word);
-  }
-  for (const auto &[key, value] : device.items())
-    if (value == true || (value.is_number() && value != 0))
-      facts.insert(key);
+  for (const Json &value : device.members())
+    if (value.isTrue() || value.number().value_or(0) != 0)
+      facts.emplace(value.key());
   // An atomic on either global or local memory brings the capability.
-  for (const auto &feature : memberOf(device, "CL_DEVICE_OPENCL_C_FEATURES").items()) {
-    std::string name = feature.key();
+  for (const Json &feature : device["CL_DEVICE_OPENCL_C_FEATURES"].members()) {
+    std::string name(feature.key());
     for (std::string_view memory : {"_global_atomic_", "_local_atomic_"})
       if (std::size_t at = name.find(memory); at != std::string::npos)
         name.replace(at, memory.size(), "_atomic_");
     facts.insert(name);
   }
 
-  const std::string version = device.value("CL_DEVICE_VERSION", "");
+  const std::string version(textAt(device, "CL_DEVICE_VERSION"));
   if (version.starts_with("OpenCL 2."))
     facts.insert({"OpenCL 2.x", version.substr(0, 10)});
   if (version.starts_with("OpenCL 3.") && facts.contains("CL_DEVICE_MAX_NUM_SUB_GROUPS"))
     facts.insert("OpenCL 3 sub-groups");
-  if (const Json &raw = memberOf(memberOf(device, "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"), "raw");
-      raw.is_number() && raw != 0)
+  if (device["CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"]["raw"].number().value_or(0) != 0)
     facts.insert("device enqueue");
   return facts;
 }
@@ -126,16 +140,21 @@ void applyImplications(Profile &profile, const Facts &facts) {
 }
 
 /// One of cl_khr_spirv_queries' answers, as an array or as one string of words.
-Json listAt(const Json &device, const char *key) {
-  const Json &list = device.at(key);
-  if (list.is_array())
-    return list;
-  if (!list.is_string())
+std::vector<std::string> wordsAt(const Json &device, const char *key, bool takesNumbers) {
+  const Json &list = device[key];
+  if (!list.isArray() && !list.isString())
     fail(key, " must be a list, not ", shown(list));
-  Json words = Json::array();
-  for (std::string_view word : split(list.get_ref<const std::string &>(), ' '))
+  std::vector<std::string> words;
+  for (std::string_view word : split(list.text(), ' '))
     if (!word.empty())
-      words.push_back(word);
+      words.emplace_back(word);
+  for (const Json &item : list.elements())
+    if (item.isString())
+      words.emplace_back(item.text());
+    else if (const auto number = item.wholeNumber(); takesNumbers && number && *number <= ~0U)
+      words.push_back(concat(*number));
+    else
+      fail(key, " must hold ", takesNumbers ? "numbers or " : "", "names, not ", shown(item));
   return words;
 }
 
@@ -144,24 +163,16 @@ Json listAt(const Json &device, const char *key) {
 void readSpirvQueries(Profile &profile, const Json &device) {
   if (const char *key = "CL_DEVICE_SPIRV_EXTENSIONS_KHR"; device.contains(key)) {
     profile.extensions.others = Support::Unsupported;
-    for (const Json &name : listAt(device, key)) {
-      if (!name.is_string())
-        fail(key, " must hold names, not ", shown(name));
-      if (grammar::findExtension(name.get<std::string>()))
+    for (const std::string &name : wordsAt(device, key, /*takesNumbers=*/false))
+      if (grammar::findExtension(name))
         profile.extensions.listed[name] = Support::Supported;
-    }
   }
   if (const char *key = "CL_DEVICE_SPIRV_CAPABILITIES_KHR"; device.contains(key)) {
     profile.capabilities.others = Support::Unsupported;
-    for (const Json &item : listAt(device, key)) {
-      std::optional<std::uint32_t> number = parseNumber<std::uint32_t>(item.dump());
-      if (item.is_string()) {
-        const std::string &name = item;
-        const grammar::Spelling *spelling = grammar::capabilities().find(name);
-        number = spelling ? spelling->value : parseNumber<std::uint32_t>(name);
-      } else if (!number) {
-        fail(key, " must hold numbers or names, not ", shown(item));
-      }
+    for (const std::string &name : wordsAt(device, key, /*takesNumbers=*/true)) {
+      const grammar::Spelling *spelling = grammar::capabilities().find(name);
+      const std::optional<std::uint32_t> number =
+          spelling ? spelling->value : parseNumber<std::uint32_t>(name);
       if (number && grammar::find(static_cast<Capability>(*number)))
         profile.capabilities.listed[*number] = Support::Supported;
     }
@@ -169,7 +180,7 @@ void readSpirvQueries(Profile &profile, const Json &device) {
 }
 
 void readAddressingModels(Profile &profile, const Json &device) {
-  const std::optional<std::uint64_t> bits = wholeNumber(memberOf(device, "CL_DEVICE_ADDRESS_BITS"));
+  const std::optional<std::uint64_t> bits = device["CL_DEVICE_ADDRESS_BITS"].wholeNumber();
   if (!bits)
     return;
   for (unsigned width : {32U, 64U})
@@ -178,28 +189,35 @@ void readAddressingModels(Profile &profile, const Json &device) {
 }
 
 void readLimits(Profile &profile, const Json &device) {
-  profile.limits[Property::WorkGroupSize] =
-      wholeNumber(memberOf(device, "CL_DEVICE_MAX_WORK_GROUP_SIZE"));
-  profile.limits[Property::WorkGroupMemory] =
-      wholeNumber(memberOf(device, "CL_DEVICE_LOCAL_MEM_SIZE"));
-  if (const Json &sizes = memberOf(device, "CL_DEVICE_MAX_WORK_ITEM_SIZES"); sizes.size() >= 3)
-    readWorkGroupSizes(profile, sizes);
+  profile.limits[Property::WorkGroupSize] = device["CL_DEVICE_MAX_WORK_GROUP_SIZE"].wholeNumber();
+  profile.limits[Property::WorkGroupMemory] = device["CL_DEVICE_LOCAL_MEM_SIZE"].wholeNumber();
+  if (const auto sizes = device["CL_DEVICE_MAX_WORK_ITEM_SIZES"].elements(); sizes.size() >= 3) {
+    profile.limits[Property::WorkGroupSizeX] = sizes[0].wholeNumber();
+    profile.limits[Property::WorkGroupSizeY] = sizes[1].wholeNumber();
+    profile.limits[Property::WorkGroupSizeZ] = sizes[2].wholeNumber();
+  }
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
-  for (const Json &size : memberOf(device, "CL_DEVICE_SUB_GROUP_SIZES_INTEL"))
-    subGroupSizes.insert(wholeNumber(size).value_or(0));
+  for (const Json &size : device["CL_DEVICE_SUB_GROUP_SIZES_INTEL"].oneOrMany())
+    subGroupSizes.insert(size.wholeNumber().value_or(0));
   subGroupSizes.erase(0);
+}
+
+/// Versions of clinfo give the type as a string, or as an object with a list of strings.
+bool mentionsCpu(const Json &type) {
+  return type.text().find("CPU") != std::string_view::npos ||
+         std::ranges::any_of(type.elements(), mentionsCpu) ||
+         std::ranges::any_of(type.members(), mentionsCpu);
 }
 
 std::optional<Profile> readDevice(const Json &device) {
   const Facts facts = factsOf(device);
-  Profile profile{.name = nameForDevice(device.value("CL_DEVICE_NAME", "")), .api = "opencl"};
+  Profile profile{.name = nameForDevice(textAt(device, "CL_DEVICE_NAME")), .api = "opencl"};
   for (Version version; version <= kLatestVersion; ++version.minor)
     if (facts.contains("SPIR-V_" + version.str()))
       profile.limits[Property::SpirvVersion] = version.minor;
   if (profile.limits.empty())
     return std::nullopt;
-  const std::string type = memberOf(device, "CL_DEVICE_TYPE").dump();
-  profile.kind = type.find("CPU") != std::string::npos ? "cpu" : "gpu";
+  profile.kind = mentionsCpu(device["CL_DEVICE_TYPE"]) ? "cpu" : "gpu";
   applyImplications(profile, facts);
   readSpirvQueries(profile, device);
   readAddressingModels(profile, device);
@@ -214,8 +232,8 @@ bool isClinfo(const Json &document) { return document.contains("platforms"); }
 std::vector<Profile> readClinfo(const Json &document) {
   std::vector<Profile> profiles;
   std::set<std::string> names;
-  for (const Json &platform : memberOf(document, "devices"))
-    for (const Json &device : memberOf(platform, "online"))
+  for (const Json &platform : objectsAt(document, "devices"))
+    for (const Json &device : objectsAt(platform, "online"))
       if (std::optional<Profile> profile = readDevice(device)) {
         if (!names.insert(profile->name).second)
           profile->name += concat("-", profiles.size() + 1);

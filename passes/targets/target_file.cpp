@@ -3,18 +3,25 @@
 #include "support/text.h"
 #include "targets/claims.h"
 
+#include <algorithm>
+#include <cctype>
+
 namespace spirv_legal {
 namespace {
 
 constexpr std::size_t kMaxProfiles = 1024;
 
 std::vector<std::string> namesAt(const Json &object, const char *key) {
-  const Json &names = memberOf(object, key);
+  const Json &names = object[key];
   if (!object.contains(key))
     return {};
-  if (!names.is_array() || !std::ranges::all_of(names, &Json::is_string))
+  if (!names.isArray() || !std::ranges::all_of(names.elements(), &Json::isString))
     fail(quote(key), " must be a list of names");
-  return names;
+  std::vector<std::string> texts;
+  texts.reserve(names.elements().size());
+  for (const Json &name : names.elements())
+    texts.emplace_back(name.text());
+  return texts;
 }
 
 void checkName(const std::string &name) {
@@ -26,7 +33,7 @@ void checkName(const std::string &name) {
     fail("the target name ", quote(name), " must be made of letters, digits, '-', '_' and '.'");
 }
 
-template <typename Read> auto inContext(std::string_view what, const std::string &name, Read read) {
+template <typename Read> auto inContext(std::string_view what, std::string_view name, Read read) {
   try {
     return read();
   } catch (const Error &error) {
@@ -36,35 +43,38 @@ template <typename Read> auto inContext(std::string_view what, const std::string
 
 } // namespace
 
-TargetFile::TargetFile(Json document, Finder findElsewhere)
-    : document_(std::move(document)), findElsewhere_(std::move(findElsewhere)) {
+TargetFile::TargetFile(const JsonDocument &document, Finder findElsewhere)
+    : document_(document.root()), findElsewhere_(std::move(findElsewhere)) {
+  // clinfo repeats keys, so only our own format can refuse that.
+  if (const auto key = document.repeatedKey())
+    fail("an object gives the key ", quote(*key), " two values");
   if (!document_.contains("format"))
     fail(R"(not a target file: it has no "format" key, and it isn't from clinfo or vulkaninfo)");
-  const std::uint64_t format = wholeNumber(document_["format"]).value_or(0);
+  const std::uint64_t format = document_["format"].wholeNumber().value_or(0);
   if (format < 1 || format > kLatestTargetFileFormat)
     fail("the target file has format ", shown(document_["format"]),
          ", but this release reads 1 to ", kLatestTargetFileFormat);
   format_ = static_cast<unsigned>(format);
   const std::vector<std::string_view> keys{"format", "about", "features", "targets"};
-  for (const auto &item : document_.items())
+  for (const Json &item : document_.members())
     if (!std::ranges::count(keys, item.key()))
       fail("unknown key ", quote(item.key()), suggestion(item.key(), keys));
-  if (document_.contains("features") && !document_["features"].is_object())
+  if (document_.contains("features") && !document_["features"].isObject())
     fail("'features' must be an object");
 
-  const Json &targets = memberOf(document_, "targets");
-  if (!targets.is_array() || targets.empty())
+  const std::span<const Json> targets = document_["targets"].elements();
+  if (targets.empty())
     fail("'targets' must be a list of at least one target");
   // Each target and each member becomes a whole profile, so their number bounds the work.
   std::size_t profiles = 0;
   for (const Json &target : targets) {
-    profiles += 1 + memberOf(target, "members").size();
+    profiles += 1 + target["members"].elements().size();
     if (profiles > kMaxProfiles)
       fail("the file has more than the limit of ", kMaxProfiles, " targets and members");
-    if (!memberOf(target, "name").is_string())
+    if (!target["name"].isString())
       fail("each target must be an object with a 'name'");
     std::vector<std::string> names = namesAt(target, "aliases");
-    names.push_back(target["name"]);
+    names.emplace_back(target["name"].text());
     for (const std::string &name : names) {
       checkName(name);
       if (!byName_.emplace(name, &target).second)
@@ -73,22 +83,18 @@ TargetFile::TargetFile(Json document, Finder findElsewhere)
   }
 }
 
-std::optional<Profile> TargetFile::find(std::string_view name) const {
-  auto found = byName_.find(name);
-  return found == byName_.end() ? std::nullopt : std::optional(read(*found->second));
-}
-
 std::vector<Catalog::Entry> TargetFile::entries() const {
-  for (const auto &feature : memberOf(document_, "features").items())
+  for (const Json &feature : document_["features"].members())
     inContext("feature", feature.key(), [&] {
-      if (!feature.value().is_object())
+      if (!feature.isObject())
         fail("it must be an object");
-      Claims claims(feature.key(), format_);
-      for (const auto &[key, value] : feature.value().items())
-        claims.add(feature.key(), key, value);
+      const std::string name(feature.key());
+      Claims claims(name, format_);
+      for (const Json &value : feature.members())
+        claims.add(name, std::string(value.key()), value);
     });
   // Generics come first, so that a fault in a member is reported with its generic's name too.
-  const Json &targets = document_["targets"];
+  const std::span<const Json> targets = document_["targets"].elements();
   std::vector<Catalog::Entry> result(targets.size());
   for (bool generics : {true, false})
     for (std::size_t i = 0; i < targets.size(); ++i)
@@ -98,20 +104,21 @@ std::vector<Catalog::Entry> TargetFile::entries() const {
 }
 
 Profile TargetFile::read(const Json &target) const {
-  const std::string &name = target["name"];
+  const std::string name(target["name"].text());
   const bool isGeneric = target.contains("members");
   return inContext(isGeneric ? "generic target" : "target", name, [&] {
     Claims claims(name, format_);
     const std::vector<std::string> features = namesAt(target, "features");
     for (const std::string &feature : std::set(features.begin(), features.end())) {
-      const Json &definition = memberOf(memberOf(document_, "features"), feature);
-      if (!definition.is_object())
+      const Json &definition = document_["features"][feature];
+      if (!definition.isObject())
         fail("unknown feature ", quote(feature));
-      for (const auto &[key, value] : definition.items())
-        claims.add(feature, key, value);
+      for (const Json &value : definition.members())
+        claims.add(feature, std::string(value.key()), value);
     }
-    for (const auto &[key, value] : target.items())
-      if (key != "name" && key != "aliases" && key != "features" && key != "members")
+    for (const Json &value : target.members())
+      if (const std::string key(value.key());
+          key != "name" && key != "aliases" && key != "features" && key != "members")
         claims.add(name, key, value);
     return isGeneric ? claims.genericProfile(readMembers(target)) : claims.profile();
   });

@@ -16,12 +16,9 @@ public:
   /// Finds a member that the file doesn't define.
   using Finder = std::function<std::optional<Profile>(std::string_view)>;
 
-  /// Checks only the outline, so that finding one target doesn't cost as much as reading them all.
-  explicit TargetFile(Json document, Finder findElsewhere = {});
-  TargetFile(const TargetFile &) = delete;
-  TargetFile &operator=(const TargetFile &) = delete;
+  /// The document must outlive it.
+  explicit TargetFile(const JsonDocument &document, Finder findElsewhere = {});
 
-  [[nodiscard]] std::optional<Profile> find(std::string_view name) const;
   /// Reads and checks everything.
   [[nodiscard]] std::vector<Catalog::Entry> entries() const;
 
@@ -29,7 +26,7 @@ private:
   [[nodiscard]] Profile read(const Json &target) const;
   [[nodiscard]] std::vector<Profile> readMembers(const Json &target) const;
 
-  Json document_;
+  const Json &document_;
   unsigned format_ = 0;
   Finder findElsewhere_;
   std::map<std::string, const Json *, std::less<>> byName_;

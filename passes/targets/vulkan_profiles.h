@@ -12,9 +12,7 @@ struct VulkanProfile {
   bool isInherited = false;
 };
 
-/// Parses in one pass, without the tables of formats that make up most of such a file. Gives
-/// nothing for a file of another kind, or one that isn't JSON.
-std::optional<Json> parseVulkanProfiles(std::string_view text);
+bool isVulkanProfiles(const Json &document);
 
 /// Throws Error.
 std::vector<VulkanProfile> readVulkanProfiles(const Json &document,

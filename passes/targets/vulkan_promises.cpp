@@ -4,7 +4,6 @@
 #include "targets/vulkan_registry.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace spirv_legal {
 namespace {
@@ -26,46 +25,50 @@ bool isBetter(std::string_view limit, std::int64_t one, std::int64_t other) {
   return limit.starts_with("min") ? one < other : one > other;
 }
 
-void promiseLimit(Promises &promises, const std::string &name, std::int64_t value) {
-  std::int64_t &known = promises.limits.try_emplace(name, value).first->second;
-  if (isBetter(name, value, known))
+void promiseLimit(Promises &promises, LimitId limit, std::int64_t value) {
+  std::optional<std::int64_t> &known = promises.limits[limit];
+  if (!known || isBetter(limitName(limit), value, *known))
     known = value;
 }
 
-/// Sizes of 2^63 and more, which mean "no limit", are cut to what fits.
+template <typename Source> void takeDeviceFrom(Promises &promises, const Source &source) {
+  if (!source.deviceName.empty())
+    promises.deviceName = source.deviceName;
+  if (!source.deviceType.empty())
+    promises.deviceType = source.deviceType;
+}
+
 std::optional<std::int64_t> limitValue(const Json &value) {
+  if (!value.isString())
+    return value.integer();
   // vulkan.gpuinfo.org writes some 64-bit numbers as strings.
-  const Json number = value.is_string()
-                          ? Json::parse(value.get_ref<const std::string &>(), nullptr, false)
-                          : Json();
-  const Json &given = value.is_string() ? number : value;
-  if (!given.is_number())
+  try {
+    return JsonDocument(value.text()).root().integer();
+  } catch (const Error &) {
     return std::nullopt;
-  if (given.get<double>() >= 0x1p63)
-    return std::numeric_limits<std::int64_t>::max();
-  if (given.is_number_integer() || wholeNumber(given))
-    return given.get<std::int64_t>();
-  return std::nullopt;
+  }
 }
 
 class BlockReader {
 public:
-  void readStructure(const std::string &structure, const Json &members, const std::string &path) {
-    expectKey(members.is_object(), path, "an object", members);
-    for (const auto &[member, value] : members.get_ref<const Json::object_t &>()) {
-      const std::string name(vulkanMemberName(structure, member));
+  void readStructure(std::string_view structure, const Json &members, const std::string &path) {
+    expectKey(members.isObject(), path, "an object", members);
+    const bool isRenaming = hasRenamedMembers(structure);
+    for (const Json &value : members.members()) {
+      const std::string_view member = value.key();
+      const std::string_view name = isRenaming ? vulkanMemberName(structure, member) : member;
       const Place place{path, member};
-      if (isVulkanFeature(name)) {
-        place.expect(value.is_boolean(), "true or false", value);
-        promises.features[name] |= value.get<bool>();
-      } else if (isVulkanLimit(name)) {
-        readLimit(name, value, place);
-      } else if (isVulkanLimit(name + "[0]")) {
-        place.expect(value.is_array() && value.size() == 3, "a list of three numbers", value);
-        for (std::size_t axis = 0; axis < 3; ++axis)
-          readLimit(concat(name, "[", axis, "]"), value[axis], place);
-      } else if (const auto flags = vulkanFeatures(name + "."); !flags.empty()) {
-        readFlags(flags, value, place);
+      if (const auto feature = name.starts_with("VK_") ? std::nullopt : featureIdOf(name)) {
+        place.expect(value.isBoolean(), "true or false", value);
+        state(*feature, value.isTrue());
+      } else if (const auto limit = limitIdOf(name)) {
+        readLimit(*limit, value, place);
+      } else if (const auto firstAxis = limitIdOf(concat(name, "[0]"))) {
+        place.expect(value.elements().size() == 3, "a list of three numbers", value);
+        for (LimitId axis = 0; axis < 3; ++axis)
+          readLimit(*firstAxis + axis, value.elements()[axis], place);
+      } else if (const auto [first, end] = featuresStartingWith(concat(name, ".")); first != end) {
+        readFlags(first, end, value, place);
       } else if (structure == "VkPhysicalDeviceProperties") {
         readDeviceProperty(value, place);
       } else if (structure == "VkPhysicalDeviceFeatures2" && member == "features") {
@@ -76,7 +79,7 @@ public:
     }
   }
 
-  Promises promises;
+  Block block;
 
 private:
   struct Place {
@@ -90,29 +93,32 @@ private:
     }
   };
 
+  void state(FeatureId feature, bool isPresent) {
+    block.features.emplace_back(feature, isPresent ? Stated::Present : Stated::Absent);
+  }
+
   void readDeviceProperty(const Json &value, const Place &place) {
     if (place.member == "limits") {
       readStructure("VkPhysicalDeviceLimits", value, place.str());
     } else if (place.member == "deviceName" || place.member == "deviceType") {
-      place.expect(value.is_string(), "a string", value);
-      (place.member == "deviceName" ? promises.deviceName : promises.deviceType) = value;
+      place.expect(value.isString(), "a string", value);
+      (place.member == "deviceName" ? block.deviceName : block.deviceType) = value.text();
     }
   }
 
-  void readLimit(const std::string &name, const Json &value, const Place &place) {
+  void readLimit(LimitId limit, const Json &value, const Place &place) {
     const std::optional<std::int64_t> number = limitValue(value);
     place.expect(number.has_value(), "a whole number", value);
-    place.expect(number >= 0 || name.starts_with("min"), "at least 0", value);
-    promiseLimit(promises, name, number.value_or(0));
+    place.expect(number >= 0 || limitName(limit).starts_with("min"), "at least 0", value);
+    block.limits.emplace_back(limit, number.value_or(0));
   }
 
-  void readFlags(const std::vector<std::string_view> &features, const Json &value,
-                 const Place &place) {
-    place.expect(value.is_string() || value.is_array(), "a name or a list of names", value);
+  void readFlags(FeatureId first, FeatureId end, const Json &value, const Place &place) {
+    place.expect(value.isString() || value.isArray(), "a name or a list of names", value);
     std::set<std::string_view> given;
-    for (const Json &flag : value) {
-      place.expect(flag.is_string(), "a name or a list of names", value);
-      given.insert(currentFlagName(flag.get_ref<const std::string &>()));
+    for (const Json &flag : value.oneOrMany()) {
+      place.expect(flag.isString(), "a name or a list of names", value);
+      given.insert(currentFlagName(flag.text()));
     }
     // vulkan.gpuinfo.org lists a group as soon as one of its stages is set, so a group stands for
     // its stages only where none of them is named.
@@ -122,104 +128,122 @@ private:
     const bool hasAll = given.size() == 1 && given.contains("VK_SHADER_STAGE_ALL");
     if (hasAllGraphics)
       given.insert(std::begin(kGraphicsStages), std::end(kGraphicsStages));
-    for (const std::string_view feature : features)
-      promises.features[std::string(feature)] |=
-          hasAll || given.contains(feature.substr(feature.find('.') + 1));
+    for (FeatureId feature = first; feature < end; ++feature) {
+      const std::string_view name = featureName(feature);
+      state(feature, hasAll || given.contains(name.substr(name.find('.') + 1)));
+    }
   }
 };
+
+FeatureId portabilitySubset() { return featureIdOf(kPortabilitySubset).value_or(0); }
 
 void setFeatures(Profile &profile, const Promises &promises, Describes describes) {
   profile.features.others = Support::Unsupported;
   auto &listed = profile.features.listed;
-  for (const auto &[name, isPresent] : promises.features)
-    if (isPresent && name.starts_with("VK_"))
-      listed.emplace_hint(listed.end(), name, Support::Supported);
-
-  for (const std::string_view name : featuresBroughtTo(profile)) {
-    const auto stated = promises.features.find(name);
-    if (stated != promises.features.end() && stated->second)
-      listed.emplace_hint(listed.end(), name, Support::Supported);
-    else if (stated == promises.features.end() && describes == Describes::OneDevice)
-      listed.emplace_hint(listed.end(), name, Support::Unknown);
+  for (std::size_t id = 0; id < promises.features.size(); ++id) {
+    const Stated stated = promises.features[id];
+    const bool isUnknown = stated == Stated::Nothing && describes == Describes::OneDevice;
+    if ((stated == Stated::Present || isUnknown) && isFeatureBrought(id, promises.features))
+      listed.emplace_hint(listed.end(), featureName(id),
+                          isUnknown ? Support::Unknown : Support::Supported);
   }
+  for (const std::string &name : promises.otherProviders)
+    listed.emplace(name, Support::Supported);
   // That extension's features are what a full implementation always has.
   if (!listed.contains(kPortabilitySubset))
-    for (const std::string_view name : featuresOnlyIn(kPortabilitySubset))
+    for (const std::string_view name : featuresOnlyIn(portabilitySubset()))
       listed.emplace(name, Support::Supported);
 }
 
 void setLimits(Profile &profile, const Promises &promises, Describes describes) {
-  for (const std::string_view name : limitsBroughtTo(profile)) {
-    std::optional<std::int64_t> value = requiredLimit(name, profile);
-    if (const auto stated = promises.limits.find(name); stated != promises.limits.end())
-      if (!value || describes == Describes::OneDevice || isBetter(name, stated->second, *value))
-        value = stated->second;
-    profile.deviceLimits.emplace_hint(profile.deviceLimits.end(), name, value);
+  const std::vector<std::optional<std::int64_t>> required = requiredLimits(promises.features);
+  for (std::size_t id = 0; id < required.size(); ++id) {
+    if (!isLimitBrought(id, promises.features))
+      continue;
+    std::optional<std::int64_t> value = required[id];
+    if (const std::optional<std::int64_t> stated = promises.limits[id])
+      if (!value || describes == Describes::OneDevice || isBetter(limitName(id), *stated, *value))
+        value = stated;
+    profile.deviceLimits.emplace_hint(profile.deviceLimits.end(), limitName(id), value);
   }
   for (const auto &[property, name] : kComputeLimits)
     profile.limits[property] = profile.deviceLimits.at(std::string(name));
 
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
-  const auto least = promises.limits.find("minSubgroupSize");
-  const auto most = promises.limits.find("maxSubgroupSize");
-  if (least != promises.limits.end() && most != promises.limits.end())
+  const auto stated = [&](std::string_view name) {
+    return promises.limits[limitIdOf(name).value_or(0)];
+  };
+  if (const auto least = stated("minSubgroupSize"), most = stated("maxSubgroupSize"); least && most)
     for (unsigned size = 1; size != 0; size *= 2)
-      if (least->second <= size && size <= most->second)
+      if (*least <= size && size <= *most)
         subGroupSizes.insert(size);
 }
 
 } // namespace
 
+void Promises::addProvider(std::string_view name) {
+  if (const std::optional<FeatureId> id = featureIdOf(name))
+    features[*id] = Stated::Present;
+  else
+    otherProviders.emplace(name);
+}
+
+void Promises::add(const Block &block) {
+  for (const auto &[id, stated] : block.features)
+    features[id] = std::max(features[id], stated);
+  for (const auto &[id, value] : block.limits)
+    promiseLimit(*this, id, value);
+  for (const std::string_view extension : block.extensions)
+    addProvider(extension);
+  takeDeviceFrom(*this, block);
+}
+
 void Promises::add(const Promises &other) {
-  for (const auto &[name, isPresent] : other.features)
-    features[name] |= isPresent;
-  for (const auto &[name, value] : other.limits)
-    promiseLimit(*this, name, value);
-  for (auto field : {&Promises::deviceName, &Promises::deviceType})
-    if (!(other.*field).empty())
-      this->*field = other.*field;
+  for (std::size_t id = 0; id < features.size(); ++id)
+    features[id] = std::max(features[id], other.features[id]);
+  for (std::size_t id = 0; id < limits.size(); ++id)
+    if (const std::optional<std::int64_t> value = other.limits[id])
+      promiseLimit(*this, id, *value);
+  otherProviders.insert(other.otherProviders.begin(), other.otherProviders.end());
+  takeDeviceFrom(*this, other);
 }
 
 void Promises::keepCommon(const Promises &other) {
-  std::erase_if(features, [&](const auto &entry) { return !other.features.contains(entry.first); });
-  std::erase_if(limits, [&](const auto &entry) { return !other.limits.contains(entry.first); });
-  for (auto &[name, isPresent] : features)
-    isPresent &= other.features.at(name);
-  for (auto &[name, value] : limits)
-    if (isBetter(name, value, other.limits.at(name)))
-      value = other.limits.at(name);
+  for (std::size_t id = 0; id < features.size(); ++id)
+    features[id] = std::min(features[id], other.features[id]);
+  for (std::size_t id = 0; id < limits.size(); ++id)
+    if (const auto ours = limits[id], theirs = other.limits[id];
+        ours && (!theirs || isBetter(limitName(id), *ours, *theirs)))
+      limits[id] = theirs;
+  std::erase_if(otherProviders,
+                [&](const std::string &name) { return !other.otherProviders.contains(name); });
   for (auto field : {&Promises::deviceName, &Promises::deviceType})
     if (this->*field != other.*field)
-      (this->*field).clear();
+      this->*field = {};
 }
 
-void expectKey(bool fits, std::string_view path, std::string_view expected, const Json &value) {
-  if (!fits)
-    fail("the key '", path, "' must be ", expected,
-         value.is_null() ? ", but has no value" : ", not " + shown(value));
-}
-
-Promises readCapabilityBlock(const Json &block, const std::string &path) {
-  expectKey(block.is_object(), path, "an object", block);
+Block readCapabilityBlock(const Json &block, const std::string &path) {
+  expectKey(block.isObject(), path, "an object", block);
   BlockReader reader;
   for (const std::string_view section : {"extensions", "features", "properties"}) {
     if (!block.contains(section))
       continue;
-    const Json &members = memberOf(block, section);
-    expectKey(members.is_object(), concat(path, ".", section), "an object", members);
-    for (const auto &[name, value] : members.get_ref<const Json::object_t &>())
+    const Json &members = block[section];
+    expectKey(members.isObject(), concat(path, ".", section), "an object", members);
+    for (const Json &value : members.members())
       if (section != "extensions")
-        reader.readStructure(name, value, concat(path, ".", section, ".", name));
-      else if (name.starts_with("VK_"))
-        reader.promises.features[name] = true;
+        reader.readStructure(value.key(), value, concat(path, ".", section, ".", value.key()));
+      else if (value.key().starts_with("VK_"))
+        reader.block.extensions.push_back(value.key());
   }
-  return std::move(reader.promises);
+  return std::move(reader.block);
 }
 
 Profile profileFrom(Promises promises, Describes describes) {
   // In a set of requirements, false asks for nothing, unless it waives part of Vulkan.
-  if (describes == Describes::Requirements && !promises.features.contains(kPortabilitySubset))
-    std::erase_if(promises.features, [](const auto &entry) { return !entry.second; });
+  if (describes == Describes::Requirements &&
+      promises.features[portabilitySubset()] != Stated::Present)
+    std::ranges::replace(promises.features, Stated::Absent, Stated::Nothing);
   addRequiredFeatures(promises.features);
   Profile profile;
   profile.api = "vulkan";

@@ -3,27 +3,41 @@
 
 #include "spirv-legal/target.h"
 #include "targets/json.h"
+#include "targets/vulkan_registry.h"
 
 namespace spirv_legal {
 
-struct Promises {
-  /// With versions and extensions, as in Profile::features.
-  std::map<std::string, bool, std::less<>> features;
-  std::map<std::string, std::int64_t, std::less<>> limits;
-  std::string deviceName;
-  std::string deviceType;
+/// What one of the file's blocks says. It points into the JSON document.
+struct Block {
+  std::vector<std::pair<FeatureId, Stated>> features;
+  std::vector<std::pair<LimitId, std::int64_t>> limits;
+  std::vector<std::string_view> extensions;
+  std::string_view deviceName;
+  std::string_view deviceType;
+};
 
+struct Promises {
+  /// By FeatureId.
+  std::vector<Stated> features = std::vector<Stated>(featureIdCount());
+  /// The versions and extensions that have no FeatureId.
+  std::set<std::string, std::less<>> otherProviders;
+  /// By LimitId.
+  std::vector<std::optional<std::int64_t>> limits =
+      std::vector<std::optional<std::int64_t>>(limitIdCount());
+  std::string_view deviceName;
+  std::string_view deviceType;
+
+  /// Takes a version or an extension.
+  void addProvider(std::string_view name);
   /// Afterwards it promises what either did.
+  void add(const Block &block);
   void add(const Promises &other);
   /// Afterwards it promises what both did.
   void keepCommon(const Promises &other);
 };
 
-/// Fails with the key's path unless the value fits.
-void expectKey(bool fits, std::string_view path, std::string_view expected, const Json &value);
-
 /// Reads a member of the file's "capabilities". Throws Error.
-Promises readCapabilityBlock(const Json &block, const std::string &path);
+Block readCapabilityBlock(const Json &block, const std::string &path);
 
 /// What is left unsaid, and isn't required by Vulkan, is unknown on one device. A set of
 /// requirements stands for every device that meets it, of which some lack it.

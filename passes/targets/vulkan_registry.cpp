@@ -3,37 +3,47 @@
 #include "support/text.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <array>
 
 namespace spirv_legal {
 namespace {
 
-/// A span of kPool: a name, or several with spaces between.
+/// A span of kPool.
 struct Text {
   std::uint32_t offset;
   std::uint32_t size;
 };
+/// A span of kIdLists.
+struct Ids {
+  std::uint16_t first;
+  std::uint16_t count;
+};
+/// A version or an extension. Their FeatureIds come before those of kFeatures.
+struct Provider {
+  Text name;
+};
 struct Member {
   Text name;
-  Text providers;
+  Ids providers;
   bool isToEnable;
 };
 struct Enabling {
   Text name;
-  Text feature;
-  Text providers;
+  /// One or none.
+  Ids feature;
+  Ids providers;
 };
 struct Renaming {
   Text name;
   Text current;
 };
 struct Implication {
-  Text conditions;
-  Text features;
+  Ids conditions;
+  Ids features;
 };
 struct Minimum {
   Text name;
-  Text version;
+  Ids version;
   std::int64_t value;
 };
 
@@ -52,7 +62,13 @@ constexpr SpirvVersion kSpirvVersions[] = {
     {"VK_VERSION_1_1", 3}, {"VK_KHR_spirv_1_4", 4}, {"VK_VERSION_1_2", 5}, {"VK_VERSION_1_3", 6}};
 
 std::string_view view(Text text) { return {&kPool[text.offset], text.size}; }
-std::vector<std::string_view> words(Text text) { return split(view(text), ' '); }
+std::span<const FeatureId> idsIn(Ids ids) {
+  return std::span(kIdLists).subspan(ids.first, ids.count);
+}
+std::vector<std::string_view> words(Ids ids) { return namesIn(idsIn(ids), featureName); }
+
+constexpr std::size_t kFirstFeature = std::size(kProviders);
+constexpr std::size_t kFeatureIdCount = kFirstFeature + std::size(kFeatures);
 
 constexpr auto kNameOfRow = [](const auto &row) { return view(row.name); };
 
@@ -60,31 +76,53 @@ template <typename Table> auto rowsNamed(const Table &table, std::string_view na
   return std::ranges::equal_range(table, name, {}, kNameOfRow);
 }
 
-Enabler enablerIn(const Enabling &row) { return {view(row.feature), words(row.providers)}; }
-
-Support supportThrough(const Profile &profile, const Enabler &enabler) {
-  const Support provided = supportOfAny(profile, enabler.providers);
-  return enabler.feature.empty() ? provided
-                                 : std::min(provided, profile.features.of(enabler.feature));
+template <typename Row> std::size_t firstFrom(std::span<const Row> table, std::string_view name) {
+  return std::ranges::lower_bound(table, name, {}, kNameOfRow) - table.begin();
 }
+
+Enabler enablerIn(const Enabling &row) {
+  return {row.feature.count ? featureName(idsIn(row.feature).front()) : "", words(row.providers)};
+}
+
+using Supports = std::array<Support, kFeatureIdCount>;
+
+/// Walks the two sorted lists side by side.
+Supports supportsIn(const SupportTable<std::string> &features) {
+  Supports supports;
+  supports.fill(features.others);
+  auto listed = features.listed.begin();
+  for (FeatureId id = 0; id < kFeatureIdCount && listed != features.listed.end();) {
+    const int order = featureName(id).compare(listed->first);
+    if (order == 0)
+      supports[id] = listed->second;
+    if (order <= 0)
+      ++id;
+    if (order >= 0)
+      ++listed;
+  }
+  return supports;
+}
+
+Support supportThrough(const Supports &supports, const Enabling &row) {
+  Support support = Support::Unsupported;
+  for (const FeatureId provider : idsIn(row.providers))
+    support = std::max(support, supports[provider]);
+  for (const FeatureId feature : idsIn(row.feature))
+    support = std::min(support, supports[feature]);
+  return support;
+}
+
+/// The extension's text asks for Groups, which the registry leaves out.
+constexpr std::string_view kExtensionWithGroups = "SPV_AMD_shader_ballot";
 
 template <typename Key> void raise(SupportTable<Key> &table, const Key &key, Support support) {
   if (support > table.of(key))
     table.listed[key] = support;
 }
 
-std::vector<std::string_view> broughtTo(const Profile &device, std::span<const Member> members) {
-  // Many members share their providers, so each list of them is judged once.
-  std::unordered_map<std::uint32_t, Support> verdicts;
-  std::vector<std::string_view> names;
-  for (const Member &row : members) {
-    const auto [verdict, isNew] = verdicts.try_emplace(row.providers.offset);
-    if (isNew)
-      verdict->second = supportOfAny(device, words(row.providers));
-    if (verdict->second != Support::Unsupported)
-      names.push_back(view(row.name));
-  }
-  return names;
+bool isAnyPresent(Ids ids, std::span<const Stated> features) {
+  return std::ranges::any_of(idsIn(ids),
+                             [&](FeatureId id) { return features[id] == Stated::Present; });
 }
 
 std::string_view renamed(std::string_view spelling, std::string_view otherwise) {
@@ -94,10 +132,38 @@ std::string_view renamed(std::string_view spelling, std::string_view otherwise) 
 
 } // namespace
 
+std::size_t featureIdCount() { return kFeatureIdCount; }
+std::size_t limitIdCount() { return std::size(kLimits); }
+
+std::string_view featureName(FeatureId feature) {
+  return view(feature < kFirstFeature ? kProviders[feature].name
+                                      : kFeatures[feature - kFirstFeature].name);
+}
+std::string_view limitName(LimitId limit) { return view(kLimits[limit].name); }
+
+std::optional<FeatureId> featureIdOf(std::string_view name) {
+  const auto id = static_cast<FeatureId>(name.starts_with("VK_")
+                                             ? firstFrom<Provider>(kProviders, name)
+                                             : kFirstFeature + firstFrom<Member>(kFeatures, name));
+  return id < kFeatureIdCount && featureName(id) == name ? std::optional(id) : std::nullopt;
+}
+
+std::optional<LimitId> limitIdOf(std::string_view name) {
+  const auto id = static_cast<LimitId>(firstFrom<Member>(kLimits, name));
+  return id < std::size(kLimits) && limitName(id) == name ? std::optional(id) : std::nullopt;
+}
+
+std::pair<FeatureId, FeatureId> featuresStartingWith(std::string_view prefix) {
+  const auto first = static_cast<FeatureId>(kFirstFeature + firstFrom<Member>(kFeatures, prefix));
+  FeatureId end = first;
+  while (end < kFeatureIdCount && featureName(end).starts_with(prefix))
+    ++end;
+  return {first, end};
+}
+
 std::vector<Enabler> enablersOf(Capability capability) {
-  // The extension's text asks for this capability, which the registry leaves out.
   if (capability == Capability::Groups)
-    return enablersOf("SPV_AMD_shader_ballot");
+    return enablersOf(kExtensionWithGroups);
   std::vector<Enabler> enablers;
   // The registry may list a capability under any of its names, or under several.
   for (const Enabling &row : kCapabilities)
@@ -128,51 +194,56 @@ bool isFeatureToEnable(std::string_view name) {
   return std::ranges::any_of(rowsNamed(kFeatures, name), &Member::isToEnable);
 }
 
-std::vector<std::string_view> vulkanFeatures(std::string_view prefix) {
-  const auto start = [&](const Member &row) { return view(row.name).substr(0, prefix.size()); };
-  return namesIn(std::ranges::equal_range(kFeatures, prefix, {}, start), kNameOfRow);
-}
-
+std::vector<std::string_view> vulkanFeatures() { return namesIn(kFeatures, kNameOfRow); }
 std::vector<std::string_view> vulkanLimits() { return namesIn(kLimits, kNameOfRow); }
 
 std::string_view vulkanMemberName(std::string_view structure, std::string_view member) {
   return renamed(concat(structure, ".", member), member);
 }
 
+bool hasRenamedMembers(std::string_view structure) {
+  const std::size_t first = firstFrom<Renaming>(kRenamings, structure);
+  return first < std::size(kRenamings) && view(kRenamings[first].name).starts_with(structure);
+}
+
 std::string_view currentFlagName(std::string_view flag) { return renamed(flag, flag); }
 
-void addRequiredFeatures(std::map<std::string, bool, std::less<>> &features) {
-  const auto holds = [&](std::string_view name) {
-    const auto found = features.find(name);
-    return found != features.end() && found->second;
-  };
+void addRequiredFeatures(std::span<Stated> features) {
+  const auto holds = [&](FeatureId id) { return features[id] == Stated::Present; };
   // The table has the rows that depend on a feature after those that may add it.
   for (const Implication &row : kImplications)
-    if (std::ranges::all_of(words(row.conditions), holds))
-      for (const std::string_view feature : words(row.features))
-        if (!features.contains(feature))
-          features.emplace(feature, true);
+    if (std::ranges::all_of(idsIn(row.conditions), holds))
+      for (const FeatureId feature : idsIn(row.features))
+        if (features[feature] == Stated::Nothing)
+          features[feature] = Stated::Present;
 }
 
-std::optional<std::int64_t> requiredLimit(std::string_view limit, const Profile &device) {
-  std::optional<std::int64_t> value;
-  for (const Minimum &row : rowsNamed(kMinimums, limit))
-    if (device.features.of(view(row.version)) == Support::Supported)
-      value = row.value;
-  return value;
+std::vector<std::optional<std::int64_t>> requiredLimits(std::span<const Stated> features) {
+  std::vector<std::optional<std::int64_t>> values(std::size(kLimits));
+  LimitId limit = 0;
+  for (const Minimum &row : kMinimums) {
+    while (limit + 1U < std::size(kLimits) && limitName(limit) < view(row.name))
+      ++limit;
+    if (limitName(limit) == view(row.name) && isAnyPresent(row.version, features))
+      values[limit] = row.value;
+  }
+  return values;
 }
 
-std::vector<std::string_view> featuresBroughtTo(const Profile &device) {
-  return broughtTo(device, kFeatures);
-}
-std::vector<std::string_view> limitsBroughtTo(const Profile &device) {
-  return broughtTo(device, kLimits);
+bool isFeatureBrought(FeatureId feature, std::span<const Stated> features) {
+  return feature < kFirstFeature
+             ? features[feature] == Stated::Present
+             : isAnyPresent(kFeatures[feature - kFirstFeature].providers, features);
 }
 
-std::vector<std::string_view> featuresOnlyIn(std::string_view extension) {
+bool isLimitBrought(LimitId limit, std::span<const Stated> features) {
+  return isAnyPresent(kLimits[limit].providers, features);
+}
+
+std::vector<std::string_view> featuresOnlyIn(FeatureId extension) {
   std::vector<std::string_view> names;
   for (const Member &row : kFeatures)
-    if (row.isToEnable && view(row.providers) == extension)
+    if (row.isToEnable && row.providers.count == 1 && idsIn(row.providers).front() == extension)
       names.push_back(view(row.name));
   return names;
 }
@@ -194,17 +265,18 @@ void deriveFromVulkanFeatures(Profile &profile) {
       if (profile.extensions.of(extension) == Support::Unknown)
         profile.capabilities.listed[entry.value] = Support::Unknown;
 
+  const Supports supports = supportsIn(profile.features);
   for (const Enabling &row : kExtensions)
-    if (grammar::findExtension(view(row.name)))
-      raise(profile.extensions, std::string(view(row.name)),
-            supportThrough(profile, enablerIn(row)));
+    if (const Support support = supportThrough(supports, row);
+        support != Support::Unsupported && grammar::findExtension(view(row.name)))
+      raise(profile.extensions, std::string(view(row.name)), support);
   for (const Enabling &row : kCapabilities)
-    if (const grammar::Spelling *capability = grammar::capabilities().find(view(row.name)))
-      raise<std::uint32_t>(profile.capabilities, capability->value,
-                           supportThrough(profile, enablerIn(row)));
-  for (const Enabler &enabler : enablersOf(Capability::Groups))
+    if (const Support support = supportThrough(supports, row); support != Support::Unsupported)
+      if (const grammar::Spelling *capability = grammar::capabilities().find(view(row.name)))
+        raise<std::uint32_t>(profile.capabilities, capability->value, support);
+  for (const Enabling &row : rowsNamed(kExtensions, kExtensionWithGroups))
     raise(profile.capabilities, static_cast<std::uint32_t>(Capability::Groups),
-          supportThrough(profile, enabler));
+          supportThrough(supports, row));
 
   profile.limits[Property::SpirvVersion] = 0;
   for (const SpirvVersion &version : kSpirvVersions)

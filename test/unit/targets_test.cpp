@@ -3,6 +3,9 @@
 #include "targets/target_id.h"
 #include "unit/helpers.h"
 
+#include <fstream>
+#include <sstream>
+
 namespace spirv_legal::testing {
 namespace {
 
@@ -162,6 +165,74 @@ TEST(TargetFile, TakesAByteOrderMarkAndWholeNumbersWithAPoint) {
       R"({"format": 1.0, "targets": [{"name": "a", "limits": {"workGroupSize": 256.0}, "subGroupSizes": [8.0]}]})");
   EXPECT_EQ(limitOf(catalog.resolve("a"), Property::WorkGroupSize), 256U);
   EXPECT_EQ(catalog.resolve("a").subGroupSizes, std::set<unsigned>{8});
+}
+
+TEST(TargetFile, TakesUtf16InEitherByteOrder) {
+  const std::u16string text = u"\uFEFF{\"format\": 2,\r\n\"targets\": [{\"name\": \"a\", "
+                              u"\"title\": \"\u2122\U0001F600\"}]}";
+  for (const unsigned firstShift : {0U, 8U}) {
+    std::string bytes;
+    for (const char16_t unit : text)
+      bytes += {static_cast<char>(unit >> firstShift), static_cast<char>(unit >> (8 - firstShift))};
+    Catalog catalog;
+    catalog.load(bytes);
+    EXPECT_EQ(catalog.resolve("a").title, "\xE2\x84\xA2\xF0\x9F\x98\x80");
+  }
+}
+
+TEST(TargetFile, ARefusalNamesTheCause) {
+  const std::pair<std::string, const char *> cases[] = {
+      {"", "the document is empty"},
+      {"{\"a\\n\": 1,\n \"b\" 2}", "line 2, column 6: missing a colon"},
+      {"{\n\"a\xFF\": 1}", "line 2, column 3: invalid UTF-8"},
+      {std::string("{\"a\": 1}\0{}", 11), "a null character"},
+      {R"({"a": 1e999})", "number too big"},
+      {R"({"format": 1, "about": {"": 1, "b": 2, "": 3}})", "the key '' two values"},
+      {R"({"format": [-1.5, -2, null, {"\u00e9": true}]})", R"([-1.5,-2,null,{"\u00E9":true}])"},
+      {std::string(65, '[') + std::string(65, ']'), "nested deeper"},
+      {std::string(64, '[') + std::string(64, ']'), "not a target file"},
+      {std::string((16 << 20) + 1, ' '), "16 MiB"},
+      {R"({"platforms": [], "devices": 1})", "'devices' must be a list of objects"},
+      {R"({"platforms": [], "devices": [{"online": [{"CL_DEVICE_EXTENSIONS": 1}]}]})",
+       "'CL_DEVICE_EXTENSIONS' must be a string"}};
+  for (const auto &refusal : cases)
+    EXPECT_TRUE(mentions(errorFrom([&] { Catalog().load(refusal.first); }), refusal.second));
+}
+
+void expectSame(const Profile &one, const Profile &other) {
+  const auto fields = [](const Profile &of) {
+    return std::tie(of.name, of.title, of.vendor, of.kind, of.api, of.os, of.source, of.requested,
+                    of.capabilities.listed, of.capabilities.others, of.extensions.listed,
+                    of.extensions.others, of.features.listed, of.features.others, of.deviceLimits,
+                    of.limits, of.subGroupSizes, of.settings);
+  };
+  EXPECT_TRUE(fields(one) == fields(other)) << one.name;
+  ASSERT_EQ(one.members.size(), other.members.size());
+  for (std::size_t i = 0; i < one.members.size(); ++i)
+    expectSame(one.members[i], other.members[i]);
+}
+
+TEST(BuiltInTargets, AreWhatTheirFilesSay) {
+  Catalog catalog;
+  std::size_t nameCount = 0;
+  for (const char *file : {"intel.json", "amd.json"}) {
+    std::ostringstream text;
+    text << std::ifstream(concat(SOURCE_DIR "/passes/targets/data/", file)).rdbuf();
+    const Catalog::Loaded loaded = catalog.load(text.str());
+    for (const std::string &name : loaded.names) {
+      expectSame(Catalog().resolve(name), catalog.resolve(name));
+      ++nameCount;
+    }
+  }
+  const std::vector<Catalog::Entry> loaded = catalog.entries();
+  const std::vector<Catalog::Entry> builtIn = Catalog().entries();
+  ASSERT_EQ(builtIn.size(), loaded.size());
+  for (std::size_t i = 0; i < loaded.size(); ++i) {
+    expectSame(builtIn[i].profile, loaded[i].profile);
+    EXPECT_EQ(builtIn[i].aliases, loaded[i].aliases);
+    nameCount -= 1 + builtIn[i].aliases.size();
+  }
+  EXPECT_EQ(nameCount, 0U);
 }
 
 TEST(TargetFile, RefusesWhatItDoesNotKnow) {

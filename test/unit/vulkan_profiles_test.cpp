@@ -1,6 +1,6 @@
 #include "spirv-legal/catalog.h"
 #include "spirv-legal/error.h"
-#include "targets/json.h"
+#include "support/text.h"
 #include "targets/profile.h"
 #include "targets/vulkan_registry.h"
 
@@ -12,14 +12,19 @@ namespace {
 using enum Support;
 using Names = std::vector<std::string_view>;
 
-Json described(const char *version, const char *blocks = "[]", const char *parents = "[]") {
-  return {{"api-version", version},
-          {"capabilities", Json::parse(blocks)},
-          {"profiles", Json::parse(parents)}};
+/// Each profile's name and description.
+using Profiles = std::map<std::string, std::string>;
+
+std::string described(const char *version, const char *blocks = "[]", const char *parents = "[]") {
+  return concat(R"({"api-version": ")", version, R"(", "capabilities": )", blocks,
+                R"(, "profiles": )", parents, "}");
 }
 
-std::string fileOf(const Json::object_t &profiles, std::string_view blocks = "{}") {
-  return Json{{"capabilities", Json::parse(blocks)}, {"profiles", profiles}}.dump();
+std::string fileOf(const Profiles &profiles, std::string_view blocks = "{}") {
+  std::string members;
+  for (const auto &[name, description] : profiles)
+    members += concat(members.empty() ? "\"" : ", \"", name, "\": ", description);
+  return concat(R"({"capabilities": )", blocks, R"(, "profiles": {)", members, "}}");
 }
 
 std::string oneBlock(const char *version, const std::string &block, const char *name = "VP_test") {
@@ -113,8 +118,8 @@ TEST(VulkanDevice, ExpandsAGroupOfStagesOnlyWhereNoneOfThemIsNamed) {
 }
 
 TEST(VulkanDevice, GetsAReadableNameOfItsOwn) {
-  Json description = described("1.3.0");
-  description["label"] = "Acme(R) X1 driver 2.0 on Linux";
+  const std::string description =
+      R"({"label": "Acme(R) X1 driver 2.0 on Linux", )" + described("1.3.0").substr(1);
   const std::string text = fileOf({{"VP_GPUINFO_Acme", description}});
   Catalog catalog;
   EXPECT_EQ(catalog.load(text).soleTarget(), "acme-r-x1");
@@ -168,13 +173,24 @@ TEST(VulkanProfile, InheritsFromFilesBesideIt) {
 }
 
 TEST(VulkanProfile, AFileStandsForItsOutermostProfile) {
-  Json::object_t profiles{{"VP_a", described("1.0.0")},
-                          {"VP_b", described("1.0.0", "[]", R"(["VP_a"])")}};
+  Profiles profiles{{"VP_a", described("1.0.0")},
+                    {"VP_b", described("1.0.0", "[]", R"(["VP_a"])")}};
   EXPECT_EQ(loaded(fileOf(profiles)).name, "VP_b");
   profiles["VP_c"] = described("1.0.0");
   expectError(fileOf(profiles), "VP_a, VP_b or VP_c");
   profiles["VP_a"] = described("1.0.0", "[]", R"(["VP_b"])");
   expectError(fileOf(profiles), "VP_a -> VP_b -> VP_a");
+}
+
+TEST(VulkanProfile, ChecksOnlyTheSyntaxOfFormatsAndQueues) {
+  const std::string features =
+      R"("features": {"VkPhysicalDeviceFeatures": {"shaderInt16": true}}})";
+  const std::string tables =
+      R"({"formats": {"features": {"a": [1, {}]}}, "queueFamiliesProperties": [{"b": "]"}], )";
+  EXPECT_EQ(writeTargetFile(Target{{device("1.0.0", tables + features)}}),
+            writeTargetFile(Target{{device("1.0.0", "{" + features)}}));
+  expectError(oneBlock("1.0.0", R"({"formats": {"a": [1 2]}})"), "line 1, column 48");
+  expectError(oneBlock("1.0.0", R"({"formats": )" + std::string(100000, '[')), "nested deeper");
 }
 
 TEST(VulkanProfile, AnErrorNamesTheKey) {

@@ -103,7 +103,8 @@ std::vector<MatrixColumn> resolveColumns(Catalog &catalog, const DeviceArguments
     const bool goesByTitle = !profile.title.empty() && id == profile.name;
     std::string name = goesByTitle ? profile.title : profile.id();
     ++timesNamed[name];
-    columns.push_back({std::move(name), {{std::move(profile)}}});
+    columns.push_back({std::move(name), {}});
+    columns.back().target.profiles.push_back(std::move(profile));
     origins.push_back(origin);
   };
   for (const std::string &path : withFoldersExpanded(arguments.files))

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 SUBGROUP_PROPERTIES = "VkPhysicalDeviceSubgroupProperties"
-Row = Sequence[str | int]
+# A tuple names features, versions and extensions, and becomes a list of their numbers.
+Cell = str | int | tuple[str, ...]
+Row = Sequence[Cell]
 
 
 def load_facts(folder: Path) -> dict[str, Any]:
@@ -64,11 +66,11 @@ class Names:
         return ".".join([name, *(self.renamed.get(flag, flag) for flag in flags)])
 
 
-def ordered(providers: Iterable[str]) -> str:
+def ordered(providers: Iterable[str]) -> tuple[str, ...]:
     """The earliest version, which later ones include, and then the extensions, KHR first."""
     versions = sorted(name for name in providers if name.startswith("VK_VERSION_"))
     extensions = sorted(set(providers) - set(versions), key=lambda e: ("_KHR_" not in e, e))
-    return " ".join(versions[:1] + extensions)
+    return (*versions[:1], *extensions)
 
 
 def member_tables(facts: dict[str, Any], names: Names) -> dict[str, list[Row]]:
@@ -105,7 +107,8 @@ def implications(facts: dict[str, Any], names: Names, properties: dict[str, str]
     for conditions, features in properties.items():
         rows[conditions].update(features.split())
     earlier = {key: [k for k in rows if rows[k].intersection(key.split())] for key in rows}
-    return [(key, " ".join(sorted(rows[key]))) for key in TopologicalSorter(earlier).static_order()]
+    order = TopologicalSorter(earlier).static_order()
+    return [(tuple(key.split()), tuple(sorted(rows[key]))) for key in order]
 
 
 def all_tables(folder: Path) -> dict[str, list[Row]]:
@@ -115,18 +118,22 @@ def all_tables(folder: Path) -> dict[str, list[Row]]:
     tables = member_tables(facts, names)
     for title in ("capabilities", "extensions"):
         tables[f"Enabling k{title.title()}"] = [
-            (name, names.of(feature), providers)
+            (name, tuple(names.of(feature).split()), tuple(providers.split()))
             for name, enablers in sorted(facts[title].items())
             for providers, feature in enablers
         ]
     tables["Renaming kRenamings"] = list(sorted(names.renamed.items()))
     tables["Implication kImplications"] = implications(facts, names, minimums["properties"])
     worst_values = sorted(
-        (name, version, value)
+        (name, (version,), value)
         for version, limits in minimums["limits"].items()
         for name, value in limits.items()
     )
     tables["Minimum kMinimums"] = [*worst_values]
+    cells = (cell for rows in tables.values() for row in rows for cell in row)
+    named = {name for cell in cells if isinstance(cell, tuple) for name in cell}
+    features = {str(row[0]) for row in tables["Member kFeatures"]}
+    tables["Provider kProviders"] = [(name,) for name in sorted(named - features)]
     return tables
 
 
@@ -134,9 +141,20 @@ def render(tables: dict[str, list[Row]]) -> str:
     """Strings are spans of one pool, so that the tables need no relocation at start-up."""
     offsets: dict[str, int] = {}
     size = 0
+    keys = [row[0] for row in (*tables["Provider kProviders"], *tables["Member kFeatures"])]
+    if keys != sorted(keys, key=str):
+        raise ValueError("a name is neither a feature, a version nor an extension")
+    numbers = {key: number for number, key in enumerate(keys)}
+    starts: dict[tuple[str, ...], int] = {}
+    lists: list[int] = []
 
-    def cell(value: str | int) -> str:
+    def cell(value: Cell) -> str:
         nonlocal size
+        if isinstance(value, tuple):
+            if value not in starts:
+                starts[value] = len(lists)
+                lists.extend(numbers[name] for name in value)
+            return f"{{{starts[value]},{len(value)}}}"
         if not isinstance(value, str):
             return json.dumps(value)
         if value not in offsets:
@@ -149,6 +167,7 @@ def render(tables: dict[str, list[Row]]) -> str:
         lines.append(f"constexpr {declaration}[] = {{")
         lines += ["{" + ",".join(map(cell, row)) + "}," for row in rows]
         lines.append("};")
+    lines += ["constexpr FeatureId kIdLists[] = {", ",".join(map(str, lists)), "};"]
     lines += ["constexpr char kPool[] =", *map(json.dumps, offsets), ";"]
     return "\n".join(lines) + "\n"
 
