@@ -1,71 +1,112 @@
 // The format that docs/reports.md describes.
-#include "reports/json_stream.h"
 #include "reports/notes.h"
 #include "reports/wording.h"
+#include "support/json_stream.h"
 
 namespace spirv_legal {
 namespace {
 
 constexpr unsigned kJsonFormat = 1;
 
-OrderedJson toJson(const Use &use) {
-  OrderedJson json = OrderedJson::object();
+// Each of these writes the members of an object that is open.
+
+void describeUse(JsonStream &out, const Use &use) {
   if (use.index) {
-    json["instruction"] = use.instruction;
-    json["index"] = use.index;
-    json["wordOffset"] = use.wordOffset;
+    out.add("instruction", use.instruction);
+    out.add("index", use.index);
+    out.add("wordOffset", use.wordOffset);
   }
   if (!use.subject.empty())
-    json["subject"] = use.subject;
+    out.add("subject", use.subject);
   if (!use.function.empty())
-    json["function"] = use.function;
+    out.add("function", use.function);
   if (use.line)
-    json["line"] = use.line;
+    out.add("line", use.line);
   if (use.column)
-    json["column"] = use.column;
-  if (use.source)
-    json["source"] = {
-        {"file", use.source->file}, {"line", use.source->line}, {"column", use.source->column}};
-  return json;
-}
-
-OrderedJson toJson(const Quantity &quantity) {
-  return {{"value", quantity.value},
-          {"dependsOnSpecConstant", quantity.dependsOnSpecConstant},
-          {"dependsOnArgument", quantity.dependsOnArgument}};
-}
-
-OrderedJson toJson(const NeededDeclaration &need) {
-  return {{need.isExtension ? "extension" : "capability", need.name},
-          {"declared", need.isDeclared},
-          {"rule", need.rule},
-          {"use", toJson(need.use)}};
-}
-
-OrderedJson toJson(const EntryPointResources &entry) {
-  OrderedJson json{{"name", entry.name}, {"workGroupMemory", toJson(entry.workGroupMemory)}};
-  for (const Quantity &size : entry.workGroupSize)
-    json["workGroupSize"].push_back(toJson(size));
-  if (entry.subGroupSize)
-    json["subGroupSize"] = *entry.subGroupSize;
-  json["capabilities"] = entry.capabilities;
-  json["extensions"] = entry.extensions;
-  return json;
-}
-
-OrderedJson toJson(const AppliedLowering &lowering) {
-  return {{"name", lowering.name}, {"uses", lowering.uses}};
-}
-
-OrderedJson toJson(const VulkanNeed &need) {
-  OrderedJson alternatives = OrderedJson::array();
-  for (const VulkanNeed::Way &way : need.alternatives) {
-    OrderedJson &json = alternatives.emplace_back(OrderedJson::object());
-    if (!way.feature.empty())
-      json[way.isProperty ? "property" : "feature"] = way.feature;
-    json["providers"] = way.providers;
+    out.add("column", use.column);
+  if (use.source) {
+    out.openObject("source");
+    out.add("file", use.source->file);
+    out.add("line", use.source->line);
+    out.add("column", use.source->column);
+    out.close();
   }
-  return {{"alternatives", alternatives}, {"cause", need.cause}};
+}
+
+void describeQuantity(JsonStream &out, const Quantity &quantity) {
+  out.add("value", quantity.value);
+  out.add("dependsOnSpecConstant", quantity.dependsOnSpecConstant);
+  out.add("dependsOnArgument", quantity.dependsOnArgument);
+}
+
+void describeNeed(JsonStream &out, const NeededDeclaration &need) {
+  out.key(need.isExtension ? "extension" : "capability").add(need.name);
+  out.add("declared", need.isDeclared);
+  out.add("rule", need.rule);
+  out.openObject("use");
+  describeUse(out, need.use);
+  out.close();
+}
+
+void describeEntryPoint(JsonStream &out, const EntryPointResources &entry) {
+  out.add("name", entry.name);
+  out.openObject("workGroupMemory");
+  describeQuantity(out, entry.workGroupMemory);
+  out.close();
+  if (!entry.workGroupSize.empty())
+    out.addObjects("workGroupSize", entry.workGroupSize, describeQuantity);
+  if (entry.subGroupSize)
+    out.add("subGroupSize", *entry.subGroupSize);
+  out.add("capabilities", entry.capabilities);
+  out.add("extensions", entry.extensions);
+}
+
+void describeLowering(JsonStream &out, const AppliedLowering &lowering) {
+  out.add("name", lowering.name);
+  out.add("uses", lowering.uses);
+}
+
+void describeWay(JsonStream &out, const VulkanNeed::Way &way) {
+  if (!way.feature.empty())
+    out.key(way.isProperty ? "property" : "feature").add(way.feature);
+  out.add("providers", way.providers);
+}
+
+void describeVulkanNeed(JsonStream &out, const VulkanNeed &need) {
+  out.addObjects("alternatives", need.alternatives, describeWay);
+  out.add("cause", need.cause);
+}
+
+void describeDiagnostic(JsonStream &out, const Diagnostic &diagnostic) {
+  out.add("severity", nameOf(diagnostic.severity));
+  out.add("rule", diagnostic.rule);
+  out.add("message", diagnostic.message);
+  out.add("capabilities", diagnostic.capabilities);
+  out.add("extensions", diagnostic.extensions);
+  if (diagnostic.version)
+    out.add("version", diagnostic.version->str());
+  out.add("fixable", diagnostic.fixable);
+  out.add("legalizable", diagnostic.legalizable);
+  out.add("notes", notesAndRemedies(diagnostic));
+  addRemedies(out, diagnostic);
+  out.add("entryPoints", diagnostic.entryPoints);
+  out.add("exports", diagnostic.exports);
+  out.add("features", diagnostic.features);
+  if (!diagnostic.vuid.empty())
+    out.add("vuid", diagnostic.vuid);
+  out.add("useCount", diagnostic.useCount);
+  out.addObjects("uses", diagnostic.uses, describeUse);
+}
+
+void describeRequirements(JsonStream &out, const Requirements &requirements) {
+  out.add("version", requirements.version.str());
+  out.add("lowestVersion", requirements.lowestVersion.str());
+  out.addObjects("needs", requirements.needs, describeNeed);
+  out.add("unusedCapabilities", requirements.unusedCapabilities);
+  out.add("unusedExtensions", requirements.unusedExtensions);
+  out.addObjects("entryPoints", requirements.entryPoints, describeEntryPoint);
+  out.addObjects("vulkan", requirements.vulkan, describeVulkanNeed);
+  out.add("spirvExt", requirements.extensionList());
 }
 
 class JsonReport final : public Report {
@@ -81,13 +122,14 @@ public:
     out_.openObject();
     out_.add("name", named.name);
     out_.add("status", kStatuses[static_cast<std::size_t>(named.result.status)]);
-    if (named.result.requirements)
-      write(*named.result.requirements);
-    out_.openArray("diagnostics");
-    for (const Diagnostic &diagnostic : named.result.diagnostics)
-      write(diagnostic);
-    out_.close();
-    writeArray("lowerings", named.result.lowerings);
+    if (const std::optional<Requirements> &requirements = named.result.requirements) {
+      out_.openObject("requirements");
+      describeRequirements(out_, *requirements);
+      out_.close();
+      all_.add(*requirements);
+    }
+    out_.addObjects("diagnostics", named.result.diagnostics, describeDiagnostic);
+    out_.addObjects("lowerings", named.result.lowerings, describeLowering);
     out_.close();
   }
 
@@ -98,57 +140,13 @@ public:
       out_.add("version", all_.version.str());
       out_.add("capabilities", all_.capabilities);
       out_.add("extensions", all_.extensions);
-      writeArray("vulkan", all_.vulkan);
+      out_.addObjects("vulkan", all_.vulkan, describeVulkanNeed);
       out_.add("spirvExt", all_.extensionList());
     }
     out_.finish();
   }
 
 private:
-  template <typename Item> void writeArray(std::string_view key, const std::vector<Item> &items) {
-    out_.openArray(key);
-    for (const Item &item : items)
-      out_.add(toJson(item));
-    out_.close();
-  }
-
-  void write(const Diagnostic &diagnostic) {
-    out_.openObject();
-    out_.add("severity", nameOf(diagnostic.severity));
-    out_.add("rule", diagnostic.rule);
-    out_.add("message", diagnostic.message);
-    out_.add("capabilities", diagnostic.capabilities);
-    out_.add("extensions", diagnostic.extensions);
-    if (diagnostic.version)
-      out_.add("version", diagnostic.version->str());
-    out_.add("fixable", diagnostic.fixable);
-    out_.add("legalizable", diagnostic.legalizable);
-    out_.add("notes", notesAndRemedies(diagnostic));
-    out_.add("remedies", remediesAsJson(diagnostic));
-    out_.add("entryPoints", diagnostic.entryPoints);
-    out_.add("exports", diagnostic.exports);
-    out_.add("features", diagnostic.features);
-    if (!diagnostic.vuid.empty())
-      out_.add("vuid", diagnostic.vuid);
-    out_.add("useCount", diagnostic.useCount);
-    writeArray("uses", diagnostic.uses);
-    out_.close();
-  }
-
-  void write(const Requirements &requirements) {
-    out_.openObject("requirements");
-    out_.add("version", requirements.version.str());
-    out_.add("lowestVersion", requirements.lowestVersion.str());
-    writeArray("needs", requirements.needs);
-    out_.add("unusedCapabilities", requirements.unusedCapabilities);
-    out_.add("unusedExtensions", requirements.unusedExtensions);
-    writeArray("entryPoints", requirements.entryPoints);
-    writeArray("vulkan", requirements.vulkan);
-    out_.add("spirvExt", requirements.extensionList());
-    out_.close();
-    all_.add(requirements);
-  }
-
   JsonStream out_;
   RequirementsUnion all_;
 };

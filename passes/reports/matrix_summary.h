@@ -1,4 +1,4 @@
-// What a matrix says of one target, for both of its formats.
+// What a matrix says of each target, for both of its formats.
 #pragma once
 
 #include "spirv-legal/matrix.h"
@@ -12,7 +12,7 @@ struct SharedShortfall {
   std::vector<std::size_t> rows;
 };
 
-/// Errors first, then by kind and name. The modules' own faults are left out.
-std::vector<SharedShortfall> shortfallsInColumn(const Matrix &matrix, std::size_t column);
+/// For each column: errors first, then by kind and name. The modules' own faults are left out.
+std::vector<std::vector<SharedShortfall>> shortfallsByColumn(const Matrix &matrix);
 
 } // namespace spirv_legal

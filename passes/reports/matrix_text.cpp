@@ -41,9 +41,8 @@ Table inputsByTargets(const Matrix &matrix) {
   for (std::size_t row = 0; row < matrix.rows.size(); ++row) {
     if (matrix.rows[row].whyUnreadable)
       continue;
-    std::vector<Verdict> verdicts;
-    std::ranges::transform(matrix.rows[row].cells, std::back_inserter(verdicts),
-                           &MatrixCell::verdict);
+    std::vector<Verdict> verdicts(matrix.rows[row].cells.size());
+    std::ranges::transform(matrix.rows[row].cells, verdicts.begin(), &MatrixCell::verdict);
     const auto [group, isNew] = groupWith.try_emplace(verdicts, groups.size());
     if (isNew || matrix.rows.size() <= kMostSeparateInputs) {
       groups.push_back({row});
@@ -133,8 +132,9 @@ std::string renderLacks(const Matrix &matrix) {
   };
   std::vector<Paragraph> paragraphs;
   std::map<std::pair<std::string, std::vector<Rows>>, std::size_t> paragraphWith;
+  std::vector<std::vector<SharedShortfall>> byColumn = shortfallsByColumn(matrix);
   for (std::size_t column = 0; column < matrix.columns.size(); ++column) {
-    const std::vector<SharedShortfall> shared = shortfallsInColumn(matrix, column);
+    std::vector<SharedShortfall> &shared = byColumn[column];
     if (shared.empty())
       continue;
     std::vector<Rows> rows;
@@ -170,18 +170,18 @@ std::string renderFaultsOfInputs(const Matrix &matrix) {
 std::string renderCounts(const Matrix &matrix) {
   std::size_t legalInputs = 0;
   std::size_t unreadable = 0;
-  std::set<std::size_t> refusing;
+  std::vector<bool> isRefusing(matrix.columns.size());
   for (const MatrixRow &row : matrix.rows) {
     unreadable += row.whyUnreadable.has_value();
     legalInputs += !row.whyUnreadable &&
                    !std::ranges::count(row.cells, Verdict::Illegal, &MatrixCell::verdict);
     for (std::size_t column = 0; column < row.cells.size(); ++column)
       if (row.cells[column].verdict == Verdict::Illegal)
-        refusing.insert(column);
+        isRefusing[column] = true;
   }
   return concat("\nLegal everywhere: ", legalInputs, " of ", counted(matrix.rows.size(), "input"),
                 unreadable ? concat(" (", unreadable, " unreadable)") : "",
-                ". Refusing some: ", refusing.size(), " of ",
+                ". Refusing some: ", std::count(isRefusing.begin(), isRefusing.end(), true), " of ",
                 counted(matrix.columns.size(), "target"), ".\n");
 }
 

@@ -36,22 +36,26 @@ struct Sentence {
 };
 
 struct Fields {
-  OrderedJson operator()(const remedy::AddDeclarations &add) const {
-    return {{"kind", "add-declarations"},
-            {"capabilities", add.capabilities},
-            {"extensions", add.extensions},
-            {"needsWarningsAsErrors", add.needsWarningsAsErrors}};
+  void operator()(const remedy::AddDeclarations &add) const {
+    out.add("kind", "add-declarations");
+    out.add("capabilities", add.capabilities);
+    out.add("extensions", add.extensions);
+    out.add("needsWarningsAsErrors", add.needsWarningsAsErrors);
   }
-  OrderedJson operator()(const remedy::AllowExtensions &allow) const {
-    return {{"kind", "allow-extensions"}, {"extensions", allow.extensions}};
+  void operator()(const remedy::AllowExtensions &allow) const {
+    out.add("kind", "allow-extensions");
+    out.add("extensions", allow.extensions);
   }
-  OrderedJson operator()(const remedy::AcceptFeature &accept) const {
-    return {{"kind", "accept-feature"}, {"name", accept.name}};
+  void operator()(const remedy::AcceptFeature &accept) const {
+    out.add("kind", "accept-feature");
+    out.add("name", accept.name);
   }
-  OrderedJson operator()(remedy::Trim) const { return {{"kind", "trim"}}; }
-  OrderedJson operator()(remedy::Legalize) const { return {{"kind", "legalize"}}; }
-  OrderedJson operator()(remedy::DropEntryPoints) const { return {{"kind", "drop-entry-points"}}; }
-  OrderedJson operator()(remedy::StateVersion) const { return {{"kind", "state-version"}}; }
+  void operator()(remedy::Trim) const { out.add("kind", "trim"); }
+  void operator()(remedy::Legalize) const { out.add("kind", "legalize"); }
+  void operator()(remedy::DropEntryPoints) const { out.add("kind", "drop-entry-points"); }
+  void operator()(remedy::StateVersion) const { out.add("kind", "state-version"); }
+
+  JsonStream &out;
 };
 
 /// Such as "entry points 'a', 'b', 'c' and 5 more".
@@ -97,11 +101,9 @@ std::vector<std::string> notesToShow(const Diagnostic &diagnostic) {
   return withRemedies(std::move(notes), diagnostic);
 }
 
-OrderedJson remediesAsJson(const Diagnostic &diagnostic) {
-  OrderedJson remedies = OrderedJson::array();
-  for (const Remedy &remedy : diagnostic.remedies)
-    remedies.push_back(std::visit(Fields{}, remedy));
-  return remedies;
+void addRemedies(JsonStream &out, const Diagnostic &diagnostic) {
+  out.addObjects("remedies", diagnostic.remedies,
+                 [](JsonStream &out, const Remedy &remedy) { std::visit(Fields{out}, remedy); });
 }
 
 } // namespace spirv_legal

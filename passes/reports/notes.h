@@ -2,7 +2,7 @@
 #pragma once
 
 #include "spirv-legal/report.h"
-#include "support/json_writer.h"
+#include "support/json_stream.h"
 
 namespace spirv_legal {
 
@@ -11,6 +11,7 @@ std::vector<std::string> notesAndRemedies(const Diagnostic &diagnostic);
 /// The same, with what reaches an error between the two, for formats that people read.
 std::vector<std::string> notesToShow(const Diagnostic &diagnostic);
 
-OrderedJson remediesAsJson(const Diagnostic &diagnostic);
+/// Writes the member `remedies`.
+void addRemedies(JsonStream &out, const Diagnostic &diagnostic);
 
 } // namespace spirv_legal

@@ -1,7 +1,7 @@
-#include "reports/json_stream.h"
 #include "reports/notes.h"
 #include "reports/sarif_paths.h"
 #include "reports/wording.h"
+#include "support/json_stream.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -18,28 +18,54 @@ constexpr std::size_t kMaxResultsForWarnings = 20'000;
 /// Of uses after each result's first, in the whole run. GitHub takes 10 MB after gzip.
 constexpr std::size_t kMaxOtherUses = 250'000;
 
-/// SARIF reads braces as placeholders and square brackets as links.
-OrderedJson messageOf(std::string_view text) {
+void addText(JsonStream &out, JsonStream::Literal key, std::string_view text) {
+  out.openObject(key);
+  out.add("text", text);
+  out.close();
+}
+
+bool isBrace(char letter) { return letter == '{' || letter == '}'; }
+bool isLinkMark(char letter) { return '[' <= letter && letter <= ']'; }
+
+/// SARIF reads braces as placeholders, and square brackets and the backslash as parts of links.
+void addMessage(JsonStream &out, std::string_view text) {
+  if (allLetters(text, [](char letter) { return !isBrace(letter) && !isLinkMark(letter); }))
+    return addText(out, "message", text);
   std::string escaped;
   for (char letter : text) {
-    if (letter == '{' || letter == '}')
+    if (isBrace(letter))
       escaped += letter;
-    else if (letter == '[' || letter == ']' || letter == '\\')
+    else if (isLinkMark(letter))
       escaped += '\\';
     escaped += letter;
   }
-  return {{"text", escaped}};
+  addText(out, "message", escaped);
+}
+
+void addArtifact(JsonStream &out, JsonStream::Literal key, const Artifact &artifact) {
+  out.openObject(key);
+  out.add("uri", artifact.uri);
+  if (artifact.startsAtRoot)
+    out.add("uriBaseId", kRootId);
+  out.close();
 }
 
 /// Code scanning needs all four bounds, so a place with no line is the file's first character.
-OrderedJson regionAt(std::uint64_t line, std::uint64_t column) {
+void addRegion(JsonStream &out, std::uint64_t line, std::uint64_t column,
+               std::optional<std::uint64_t> byteOffset = {}) {
   column = line && column ? column : 1;
   line = line ? line : 1;
-  return {
-      {"startLine", line}, {"startColumn", column}, {"endLine", line}, {"endColumn", column + 1}};
+  out.openObject("region");
+  out.add("startLine", line);
+  out.add("startColumn", column);
+  out.add("endLine", line);
+  out.add("endColumn", column + 1);
+  if (byteOffset)
+    out.add("byteOffset", *byteOffset);
+  out.close();
 }
 
-OrderedJson describeRule(const RuleInfo &rule) {
+void describeRule(JsonStream &out, const RuleInfo &rule) {
   const std::string description =
       concat(rule.summary, ". Found by the rule '", rule.name,
              "' of spirv-legal, which checks a SPIR-V module against its declarations and target.");
@@ -51,17 +77,34 @@ OrderedJson describeRule(const RuleInfo &rule) {
       "names none, change the source or the target.\n\nThe row for '",
       rule.name,
       "' in the manual's rules.md lists the uses that the rule covers and what they need.");
-  return {{"id", rule.name},
-          {"shortDescription", {{"text", rule.summary}}},
-          {"fullDescription", {{"text", description}}},
-          {"help", {{"text", help}}}};
+  out.add("id", rule.name);
+  addText(out, "shortDescription", rule.summary);
+  addText(out, "fullDescription", description);
+  addText(out, "help", help);
 }
 
-OrderedJson describeTool() {
-  OrderedJson driver{{"name", "spirv-legal"}, {"version", release()}};
-  for (const RuleInfo &rule : allRules())
-    driver["rules"].push_back(describeRule(rule));
-  return {{"driver", std::move(driver)}};
+void addTool(JsonStream &out) {
+  out.openObject("tool");
+  out.openObject("driver");
+  out.add("name", "spirv-legal");
+  out.add("version", release());
+  out.addObjects("rules", allRules(), describeRule);
+  out.close();
+  out.close();
+}
+
+void addWarningAboutRun(JsonStream &out, std::string_view text) {
+  out.openArray("invocations");
+  out.openObject();
+  out.add("executionSuccessful", true);
+  out.openArray("toolExecutionNotifications");
+  out.openObject();
+  out.add("level", "warning");
+  addMessage(out, text);
+  out.close();
+  out.close();
+  out.close();
+  out.close();
 }
 
 /// The way from a container to its module, less the [N]s, which shift as modules come and go.
@@ -82,8 +125,10 @@ std::string membersOf(const NamedResult &named) {
 std::uint64_t hashOf(std::string_view module, const Diagnostic &diagnostic) {
   std::uint64_t hash = 0xcbf29ce484222325;
   const auto mix = [&](std::string_view text) {
-    for (unsigned char letter : concat(text, "\n"))
-      hash = (hash ^ letter) * 0x100000001b3;
+    constexpr std::uint64_t kPrime = 0x100000001b3;
+    for (unsigned char letter : text)
+      hash = (hash ^ letter) * kPrime;
+    hash = (hash ^ std::uint64_t{'\n'}) * kPrime;
   };
   mix(module);
   mix(diagnostic.rule);
@@ -106,8 +151,12 @@ public:
     out_.add("version", "2.1.0");
     out_.openArray("runs");
     out_.openObject();
-    out_.add("tool", describeTool());
-    out_.add("originalUriBaseIds", paths_.bases());
+    addTool(out_);
+    out_.openObject("originalUriBaseIds");
+    out_.key(kRootId).openObject();
+    out_.add("uri", paths_.rootUri());
+    out_.close();
+    out_.close();
     out_.openArray("results");
   }
 
@@ -115,6 +164,7 @@ public:
     if (named.result.diagnostics.empty())
       return;
     paths_.enter(named.file.empty() ? named.name : named.file);
+    module_ = paths_.input().uri + membersOf(named);
     for (const Diagnostic &diagnostic : named.result.diagnostics)
       if (results_ <
           (diagnostic.severity == Severity::Error ? kMaxResults : kMaxResultsForWarnings))
@@ -125,16 +175,10 @@ public:
 
   void finish() override {
     out_.close();
-    if (omittedResults_ || omittedUses_) {
-      const OrderedJson notification{
-          {"level", "warning"},
-          {"message", messageOf(concat("Left out to fit code scanning's limits: ", omittedResults_,
-                                       " results, and ", omittedUses_,
-                                       " uses of the others. The JSON report has them all."))}};
-      out_.openArray("invocations");
-      out_.add({{"executionSuccessful", true},
-                {"toolExecutionNotifications", OrderedJson::array({notification})}});
-    }
+    if (omittedResults_ || omittedUses_)
+      addWarningAboutRun(out_, concat("Left out to fit code scanning's limits: ", omittedResults_,
+                                      " results, and ", omittedUses_,
+                                      " uses of the others. The JSON report has them all."));
     out_.finish();
   }
 
@@ -149,20 +193,23 @@ private:
     out_.openObject();
     out_.add("ruleId", diagnostic.rule);
     out_.add("level", nameOf(diagnostic.severity));
-    out_.add("message", messageOf(text));
-    out_.add("analysisTarget", paths_.input());
+    addMessage(out_, text);
+    addArtifact(out_, "analysisTarget", paths_.input());
     out_.openArray("locations");
-    out_.add(locationOf(named, diagnostic.uses.empty() ? nullptr : diagnostic.uses.data()));
+    out_.openObject();
+    describeLocation(named, diagnostic.uses.empty() ? nullptr : diagnostic.uses.data());
     out_.close();
-    out_.add("partialFingerprints",
-             {{"primaryLocationLineHash", fingerprintOf(named, diagnostic)}});
+    out_.close();
+    out_.openObject("partialFingerprints");
+    out_.add("primaryLocationLineHash", fingerprintOf(diagnostic));
+    out_.close();
 
     const std::size_t end = std::min(diagnostic.uses.size(), 1 + kMaxOtherUses - otherUses_);
     omittedUses_ += diagnostic.uses.size() - end;
     writeUses("relatedLocations", named, diagnostic, 1, std::min(end, kMaxLocations));
     out_.openObject("properties");
     out_.add("module", named.name);
-    out_.add("remedies", remediesAsJson(diagnostic));
+    addRemedies(out_, diagnostic);
     out_.add("entryPoints", diagnostic.entryPoints);
     out_.add("exports", diagnostic.exports);
     writeUses("furtherLocations", named, diagnostic, kMaxLocations, end);
@@ -170,49 +217,58 @@ private:
     out_.close();
   }
 
-  void writeUses(std::string_view key, const NamedResult &named, const Diagnostic &diagnostic,
+  void writeUses(JsonStream::Literal key, const NamedResult &named, const Diagnostic &diagnostic,
                  std::size_t begin, std::size_t end) {
     if (begin >= end)
       return;
     otherUses_ += end - begin;
     out_.openArray(key);
     for (std::size_t i = begin; i < end; ++i) {
-      OrderedJson location = locationOf(named, &diagnostic.uses[i]);
-      location["id"] = i;
-      out_.add(location);
+      out_.openObject();
+      describeLocation(named, &diagnostic.uses[i]);
+      out_.add("id", i);
+      out_.close();
     }
     out_.close();
   }
 
-  OrderedJson locationOf(const NamedResult &named, const Use *use) {
-    OrderedJson location;
-    OrderedJson &physical = location["physicalLocation"];
+  void describeLocation(const NamedResult &named, const Use *use) {
+    out_.openObject("physicalLocation");
     if (use && use->source && !use->source->file.empty()) {
-      physical["artifactLocation"] = paths_.source(use->source->file);
-      physical["region"] = regionAt(use->source->line, use->source->column);
+      addArtifact(out_, "artifactLocation", paths_.source(use->source->file));
+      addRegion(out_, use->source->line, use->source->column);
     } else {
+      addArtifact(out_, "artifactLocation", paths_.input());
       // A place in a contained module is no place in its file.
-      const bool isInFile = use && named.file.empty();
-      physical["artifactLocation"] = paths_.input();
-      physical["region"] = isInFile ? regionAt(use->line, use->column) : regionAt(0, 0);
-      if (isInFile && !use->line)
-        physical["region"]["byteOffset"] = std::uint64_t{use->wordOffset} * 4;
+      if (!use || !named.file.empty())
+        addRegion(out_, 0, 0);
+      else if (use->line)
+        addRegion(out_, use->line, use->column);
+      else
+        addRegion(out_, 0, 0, std::uint64_t{use->wordOffset} * 4);
     }
-    if (use && !use->function.empty())
-      location["logicalLocations"].push_back({{"name", use->function}, {"kind", "function"}});
+    out_.close();
+    if (use && !use->function.empty()) {
+      out_.openArray("logicalLocations");
+      out_.openObject();
+      out_.add("name", use->function);
+      out_.add("kind", "function");
+      out_.close();
+      out_.close();
+    }
     if (use && !use->instruction.empty())
-      location["message"] = messageOf(use->instruction);
-    return location;
+      addMessage(out_, use->instruction);
   }
 
-  std::string fingerprintOf(const NamedResult &named, const Diagnostic &diagnostic) {
-    const std::uint64_t hash =
-        hashOf(paths_.input()["uri"].get<std::string>() + membersOf(named), diagnostic);
+  std::string fingerprintOf(const Diagnostic &diagnostic) {
+    const std::uint64_t hash = hashOf(module_, diagnostic);
     return concat(hex(hash, 16).substr(2), ":", ++occurrences_[hash]);
   }
 
   JsonStream out_;
   SarifPaths paths_;
+  /// How fingerprints name the module being written.
+  std::string module_;
   std::map<std::uint64_t, std::size_t> occurrences_;
   std::size_t results_ = 0, otherUses_ = 0, omittedResults_ = 0, omittedUses_ = 0;
 };

@@ -10,8 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char *kBase = "%SRCROOT%";
-
 std::string uriOf(const fs::path &path) {
   std::string uri = path.is_absolute() ? "file://" : "";
   for (unsigned char letter : path.native())
@@ -45,7 +43,7 @@ SarifPaths::SarifPaths() {
   root_ = rootAround(workingDirectory_);
 }
 
-OrderedJson SarifPaths::bases() const { return {{kBase, {{"uri", uriOf(root_ / "")}}}}; }
+std::string SarifPaths::rootUri() const { return uriOf(root_ / ""); }
 
 void SarifPaths::enter(std::string_view file) {
   const fs::path path = workingDirectory_ / file;
@@ -54,7 +52,7 @@ void SarifPaths::enter(std::string_view file) {
   sources_.clear();
 }
 
-const OrderedJson &SarifPaths::source(const std::string &name) {
+const Artifact &SarifPaths::source(const std::string &name) {
   const auto [entry, isNew] = sources_.try_emplace(name);
   if (!isNew)
     return entry->second;
@@ -65,15 +63,15 @@ const OrderedJson &SarifPaths::source(const std::string &name) {
   return entry->second = artifactAt(workingDirectory_ / name);
 }
 
-OrderedJson SarifPaths::artifactAt(const fs::path &path) const {
+Artifact SarifPaths::artifactAt(const fs::path &path) const {
   std::error_code error;
   fs::path resolved = fs::weakly_canonical(path, error);
   if (error)
     resolved = path.lexically_normal();
   const fs::path relative = resolved.lexically_relative(root_);
   if (relative.empty() || *relative.begin() == "..")
-    return {{"uri", uriOf(resolved)}};
-  return {{"uri", uriOf(relative)}, {"uriBaseId", kBase}};
+    return {uriOf(resolved), false};
+  return {uriOf(relative), true};
 }
 
 } // namespace spirv_legal

@@ -1,22 +1,13 @@
 // Diagnostics in clang's style.
-#include "reports/buffered_sink.h"
 #include "reports/notes.h"
 #include "reports/wording.h"
+#include "support/buffered_sink.h"
+#include "support/utf8.h"
 
 #include <array>
 
 namespace spirv_legal {
 namespace {
-
-/// The instruction, with a comment that holds what placeOf() leaves out.
-std::string excerptOf(std::string_view input, const Use &use) {
-  std::vector<std::string> remarks;
-  if (use.source)
-    remarks.push_back(placeInInput(input, use));
-  if (use.line && !use.function.empty())
-    remarks.push_back("function " + quote(use.function));
-  return concat(use.instruction, remarks.empty() ? "" : " ; ", join(remarks));
-}
 
 class TextReport final : public Report {
 public:
@@ -26,7 +17,7 @@ public:
     for (const Diagnostic &diagnostic : named.result.diagnostics)
       write(named.name, diagnostic);
     for (const auto &[name, uses] : named.result.lowerings)
-      line(named.name, Severity::Note, concat("lowered ", name, ": ", counted(uses, "use")));
+      line(named.name, Severity::Note, "lowered ", name, ": ", counted(uses, "use"));
     out_.flush();
   }
 
@@ -50,18 +41,33 @@ private:
       return;
     const std::string place =
         diagnostic.uses.empty() ? std::string(input) : placeOf(input, diagnostic.uses[0]);
-    line(place, diagnostic.severity, concat(diagnostic.message, " [", diagnostic.rule, "]"));
+    line(place, diagnostic.severity, diagnostic.message, " [", diagnostic.rule, "]");
     for (const Use &use : diagnostic.uses) {
       if (&use != diagnostic.uses.data())
         line(placeOf(input, use), Severity::Note, "also here");
       if (!use.instruction.empty())
-        out_.write(concat("    ", printable(excerptOf(input, use)), "\n"));
+        writeExcerpt(input, use);
     }
     if (diagnostic.useCount > diagnostic.uses.size())
-      line(input, Severity::Note,
-           concat("and ", counted(diagnostic.useCount - diagnostic.uses.size(), "more use")));
+      line(input, Severity::Note, "and ",
+           counted(diagnostic.useCount - diagnostic.uses.size(), "more use"));
     for (const std::string &note : notesToShow(diagnostic))
       line(input, Severity::Note, note);
+  }
+
+  /// The instruction, with a comment that holds what placeOf() leaves out.
+  void writeExcerpt(std::string_view input, const Use &use) {
+    out_.write("    ");
+    writePrintable(use.instruction);
+    if (use.source) {
+      out_.write(" ; ");
+      writePrintable(placeInInput(input, use));
+    }
+    if (use.line && !use.function.empty()) {
+      out_.write(use.source ? ", function " : " ; function ");
+      writePrintable(quote(use.function));
+    }
+    out_.write("\n");
   }
 
   [[nodiscard]] std::size_t count(Severity severity) const {
@@ -72,16 +78,28 @@ private:
     return style_.errorLimit && count(Severity::Error) > style_.errorLimit;
   }
 
-  [[nodiscard]] std::string styled(std::string_view code, std::string_view text) const {
-    return style_.color ? concat("\033[", code, "m", text, "\033[0m") : std::string(text);
+  void writePrintable(std::string_view text) {
+    if (allLetters(text, isPrintableAscii))
+      out_.write(text);
+    else
+      out_.write(printable(text));
   }
 
-  void line(std::string_view place, Severity severity, std::string_view message) {
+  template <typename... Parts> void writeStyled(std::string_view code, const Parts &...parts) {
+    if (style_.color)
+      out_.write(concat("\033[", code, "m"));
+    (writePrintable(parts), ...);
+    if (style_.color)
+      out_.write("\033[0m");
+  }
+
+  template <typename... Parts>
+  void line(std::string_view place, Severity severity, const Parts &...message) {
     constexpr std::string_view kColors[] = {"1;36", "1;35", "1;31"};
-    out_.write(
-        concat(styled("1", printable(place) + ": "),
-               styled(kColors[static_cast<std::size_t>(severity)], concat(nameOf(severity), ": ")),
-               styled(severity == Severity::Note ? "0" : "1", printable(message)), "\n"));
+    writeStyled("1", place, ": ");
+    writeStyled(kColors[static_cast<std::size_t>(severity)], nameOf(severity), ": ");
+    writeStyled(severity == Severity::Note ? "0" : "1", message...);
+    out_.write("\n");
   }
 
   TextStyle style_;

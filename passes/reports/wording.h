@@ -19,9 +19,10 @@ inline std::string lineAndColumn(std::string_view file, std::uint32_t line, std:
 inline std::string placeInInput(std::string_view input, const Use &use) {
   if (use.line)
     return lineAndColumn(input, use.line, use.column);
-  return concat(input, ": ",
-                use.function.empty() ? "" : concat("function ", quote(use.function), ", "),
-                "instruction ", use.index);
+  const std::string index = std::to_string(use.index);
+  return use.function.empty()
+             ? concat(input, ": instruction ", index)
+             : concat(input, ": function ", quote(use.function), ", instruction ", index);
 }
 
 /// The most useful place: in the source if the module names it.

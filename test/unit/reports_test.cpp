@@ -3,8 +3,7 @@
 #include "transforms/legalize/lowering.h"
 #include "transforms/trim.h"
 #include "unit/helpers.h"
-
-#include <nlohmann/json.hpp>
+#include "unit/json.h"
 
 namespace spirv_legal::testing {
 namespace {
@@ -30,47 +29,47 @@ TEST(Reports, NamesFromAModuleStayText) {
   EXPECT_TRUE(mentions(text, "\\x1b]0;x\\x07\\xff\"{0}[a](b)\\x0aerror: forged:3:4: error:"));
   EXPECT_EQ(text.find('\x1B'), std::string::npos);
 
-  const auto json = nlohmann::json::parse(renderJson({&named, 1}));
-  EXPECT_EQ(json["inputs"][0]["diagnostics"][0]["uses"][0]["function"],
+  EXPECT_EQ(jsonAt(renderJson({&named, 1}), "/inputs/0/diagnostics/0/uses/0/function"),
             "\x1B]0;x\x07\xEF\xBF\xBD\"{0}[a](b)\nerror: forged");
-  const auto sarif = nlohmann::json::parse(renderSarif({&named, 1}));
   const std::string uri =
-      sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"];
+      jsonAt(renderSarif({&named, 1}),
+             "/runs/0/results/0/locations/0/physicalLocation/artifactLocation/uri");
   EXPECT_EQ(uri.substr(uri.rfind('/') + 1),
             "%1b%5d0%3bx%07%ff%22%7b0%7d%5ba%5d%28b%29%0aerror%3a%20forged");
 }
 
-nlohmann::json sarifRun(const std::vector<NamedResult> &results) {
-  return nlohmann::json::parse(renderSarif(results))["runs"][0];
+std::string sarifResults(const std::vector<NamedResult> &results) {
+  return jsonAt(renderSarif(results), "/runs/0/results");
 }
 
 TEST(Sarif, LocatesAContainedModuleAtItsFile) {
   const Result result{.diagnostics = {{.message = "bad", .uses = {{.wordOffset = 9}}}}};
-  const auto found = sarifRun({{"/far/lib.a(k.o)[2]", result, "/far/lib.a"}})["results"][0];
-  const auto &physical = found["locations"][0]["physicalLocation"];
-  EXPECT_TRUE(physical["artifactLocation"]["uri"].get<std::string>().ends_with("far/lib.a"));
-  EXPECT_EQ(physical["region"]["startLine"], 1);
-  EXPECT_FALSE(physical["region"].contains("byteOffset"));
-  EXPECT_EQ(found["message"]["text"], "bad; in /far/lib.a(k.o)\\[2\\]");
-  EXPECT_EQ(found["properties"]["module"], "/far/lib.a(k.o)[2]");
+  const std::string found = sarifResults({{"/far/lib.a(k.o)[2]", result, "/far/lib.a"}});
+  const std::string physical = jsonAt(found, "/0/locations/0/physicalLocation");
+  EXPECT_TRUE(jsonAt(physical, "/artifactLocation/uri").ends_with("far/lib.a"));
+  EXPECT_EQ(jsonAt(physical, "/region"),
+            R"({"startLine":1,"startColumn":1,"endLine":1,"endColumn":2})");
+  EXPECT_EQ(jsonAt(found, "/0/message/text"), "bad; in /far/lib.a(k.o)\\[2\\]");
+  EXPECT_EQ(jsonAt(found, "/0/properties/module"), "/far/lib.a(k.o)[2]");
 }
 
 TEST(Sarif, FingerprintsOutliveRenumberingAndTellModulesApart) {
   const Result result{.diagnostics = {{.capabilities = {"Int8"}}}};
-  const auto before = sarifRun({{"l.a(k.o)[2]", result, "l.a"}})["results"];
-  const auto after = sarifRun({{"l.a(j.o)[1]", result, "l.a"},
-                               {"l.a(k.o)[13]", result, "l.a"},
-                               {"l.a(k.o)[14]", result, "l.a"}})["results"];
-  EXPECT_NE(after[0]["partialFingerprints"], before[0]["partialFingerprints"]);
-  EXPECT_EQ(after[1]["partialFingerprints"], before[0]["partialFingerprints"]);
-  EXPECT_NE(after[2]["partialFingerprints"], before[0]["partialFingerprints"]);
+  const std::string before =
+      jsonAt(sarifResults({{"l.a(k.o)[2]", result, "l.a"}}), "/0/partialFingerprints");
+  const std::string after = sarifResults({{"l.a(j.o)[1]", result, "l.a"},
+                                          {"l.a(k.o)[13]", result, "l.a"},
+                                          {"l.a(k.o)[14]", result, "l.a"}});
+  EXPECT_NE(jsonAt(after, "/0/partialFingerprints"), before);
+  EXPECT_EQ(jsonAt(after, "/1/partialFingerprints"), before);
+  EXPECT_NE(jsonAt(after, "/2/partialFingerprints"), before);
 }
 
 TEST(Sarif, KeepsToAThousandLocationsInAResult) {
-  const auto found =
-      sarifRun({{"a", {.diagnostics = {{.uses = std::vector<Use>(1003)}}}}})["results"][0];
-  EXPECT_EQ(found["relatedLocations"].size(), 999U);
-  EXPECT_EQ(found["properties"]["furtherLocations"].size(), 3U);
+  const std::string found =
+      sarifResults({{"a", {.diagnostics = {{.uses = std::vector<Use>(1003)}}}}});
+  EXPECT_EQ(parsedJson(jsonAt(found, "/0/relatedLocations")).Size(), 999U);
+  EXPECT_EQ(parsedJson(jsonAt(found, "/0/properties/furtherLocations")).Size(), 3U);
 }
 
 TEST(Sarif, KeepsToTheMostResultsWithRoomForErrors) {
@@ -90,11 +89,11 @@ TEST(Reports, TextCountsWhatReachesAnErrorAndTheOtherFormatsListIt) {
   const NamedResult named{"a.spv", {.diagnostics = {diagnostic}}};
   EXPECT_TRUE(mentions(renderText({&named, 1}), "a.spv: note: reached from entry points 'a\\x1b', "
                                                 "'b', 'c' and 2 more, and from export 'f'\n"));
-  for (const nlohmann::json &json :
-       {nlohmann::json::parse(renderJson({&named, 1}))["inputs"][0]["diagnostics"][0],
-        nlohmann::json::parse(renderSarif({&named, 1}))["runs"][0]["results"][0]["properties"]}) {
-    EXPECT_EQ(json["entryPoints"], diagnostic.entryPoints);
-    EXPECT_EQ(json["exports"], diagnostic.exports);
+  for (const std::string &json :
+       {jsonAt(renderJson({&named, 1}), "/inputs/0/diagnostics/0"),
+        jsonAt(renderSarif({&named, 1}), "/runs/0/results/0/properties")}) {
+    EXPECT_EQ(jsonAt(json, "/entryPoints"), R"(["a\u001B","b","c","d","e"])");
+    EXPECT_EQ(jsonAt(json, "/exports"), R"(["f"])");
   }
 }
 
@@ -104,16 +103,16 @@ TEST(Reports, RemediesAreSentencesAndFields) {
                                            remedy::AllowExtensions{{"SPV_A", "SPV_B"}},
                                            remedy::AcceptFeature{"Int8"}}};
   const NamedResult named{"a.spv", {.diagnostics = {diagnostic}}};
-  const auto json = nlohmann::json::parse(renderJson({&named, 1}))["inputs"][0]["diagnostics"][0];
-  EXPECT_EQ(json["notes"], nlohmann::json::parse(R"([
+  const std::string json = jsonAt(renderJson({&named, 1}), "/inputs/0/diagnostics/0");
+  EXPECT_EQ(jsonAt(json, "/notes"), compactJson(parsedJson(R"([
       "a fact", "--fix -Werror adds OpCapability Int8 and OpExtension \"SPV_A\"",
       "not allowed by --spirv-ext; add --spirv-ext=+SPV_A,+SPV_B",
-      "add ':Int8+' to the target ID to accept it"])"));
-  EXPECT_EQ(json["remedies"], nlohmann::json::parse(R"([
+      "add ':Int8+' to the target ID to accept it"])")));
+  EXPECT_EQ(jsonAt(json, "/remedies"), compactJson(parsedJson(R"([
       {"kind": "add-declarations", "capabilities": ["Int8"], "extensions": ["SPV_A"],
        "needsWarningsAsErrors": true},
       {"kind": "allow-extensions", "extensions": ["SPV_A", "SPV_B"]},
-      {"kind": "accept-feature", "name": "Int8"}])"));
+      {"kind": "accept-feature", "name": "Int8"}])")));
 }
 
 TEST(Reports, TextNamesTheFunctionOnceWhateverThePlace) {
@@ -150,7 +149,7 @@ TEST(Reports, StreamedJsonIsLaidOutAsAWholeDocument) {
       {"c", {.diagnostics = {{.uses = {{.line = 1}, {.line = 2}}}}}}};
   for (const std::string &text :
        {renderJson(results), renderSarif(results), renderJson({}), renderSarif({})})
-    EXPECT_EQ(text, nlohmann::ordered_json::parse(text).dump(2) + "\n");
+    EXPECT_EQ(text, indentedJson(parsedJson(text)));
 }
 
 TEST(Manual, HasARowForEveryRule) {
