@@ -111,6 +111,28 @@ std::string describe(const Shortfall &shortfall) {
   }
 }
 
+/// Whether a target that supplied `narrow` would thereby supply `wide`.
+bool covers(const Shortfall &narrow, const Shortfall &wide) {
+  return narrow.kind == Kind::Feature && (narrow.isError || !wide.isError) &&
+         !narrow.names.empty() && narrow.names.size() < wide.names.size() &&
+         std::ranges::all_of(
+             narrow.names,
+             [&](const std::string &name) { return std::ranges::count(wide.names, name) > 0; });
+}
+
+/// A capability may take any of several features while its use takes just one of them. For an input
+/// that lacks both, only the narrower lack is worth a line.
+void dropImpliedLacks(std::vector<SharedShortfall> &shared) {
+  for (SharedShortfall &wide : shared)
+    if (wide.shortfall->kind == Kind::Feature)
+      for (const SharedShortfall &narrow : shared)
+        if (covers(*narrow.shortfall, *wide.shortfall))
+          std::erase_if(wide.rows, [&](std::size_t row) {
+            return std::ranges::binary_search(narrow.rows, row);
+          });
+  std::erase_if(shared, [](const SharedShortfall &one) { return one.rows.empty(); });
+}
+
 std::string lacksOf(const Matrix &matrix, const std::vector<SharedShortfall> &shared) {
   std::string out;
   for (const auto &[shortfall, rows] : shared) {
@@ -135,6 +157,7 @@ std::string renderLacks(const Matrix &matrix) {
   std::vector<std::vector<SharedShortfall>> byColumn = shortfallsByColumn(matrix);
   for (std::size_t column = 0; column < matrix.columns.size(); ++column) {
     std::vector<SharedShortfall> &shared = byColumn[column];
+    dropImpliedLacks(shared);
     if (shared.empty())
       continue;
     std::vector<Rows> rows;

@@ -1,4 +1,5 @@
 #include "spirv-legal/c_api.h"
+#include "spirv-legal/matrix.h"
 #include "spirv-legal/report.h"
 #include "transforms/legalize/lowering.h"
 #include "transforms/trim.h"
@@ -150,6 +151,17 @@ TEST(Reports, StreamedJsonIsLaidOutAsAWholeDocument) {
   for (const std::string &text :
        {renderJson(results), renderSarif(results), renderJson({}), renderSarif({})})
     EXPECT_EQ(text, indentedJson(parsedJson(text)));
+}
+
+TEST(Reports, MatrixTextLeavesOutALackThatANarrowerOneImplies) {
+  const Shortfall wide{Shortfall::Kind::Feature, {"x", "y"}};
+  const Shortfall narrow{Shortfall::Kind::Feature, {"y"}};
+  const Shortfall doubt{Shortfall::Kind::Feature, {"x"}, false};
+  Matrix matrix{{{"gpu"}}, {{"a", {{Verdict::Illegal, {wide, narrow}}}}}};
+  EXPECT_TRUE(mentions(renderMatrix(matrix), "gpu\n  lacks y, for a\n\n"));
+  matrix.rows.push_back({"b", {{Verdict::Illegal, {wide, doubt}}}});
+  EXPECT_TRUE(mentions(renderMatrix(matrix),
+                       "gpu\n  lacks x or y, for b\n  lacks y, for a\n  may lack x, for b\n\n"));
 }
 
 TEST(Manual, HasARowForEveryRule) {
