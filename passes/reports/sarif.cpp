@@ -1,6 +1,7 @@
 #include "reports/notes.h"
 #include "reports/sarif_paths.h"
 #include "reports/wording.h"
+#include "spirv-legal/rule_help.h"
 #include "support/json_stream.h"
 
 #include <algorithm>
@@ -65,22 +66,17 @@ void addRegion(JsonStream &out, std::uint64_t line, std::uint64_t column,
   out.close();
 }
 
+std::string unwrapped(std::string_view paragraph) { return join(split(paragraph, '\n'), " "); }
+
 void describeRule(JsonStream &out, const RuleInfo &rule) {
-  const std::string description =
-      concat(rule.summary, ". Found by the rule '", rule.name,
-             "' of spirv-legal, which checks a SPIR-V module against its declarations and target.");
-  const std::string help = concat(
-      rule.summary,
-      ".\n\nThe alert's message says what the module needs, and names each option of "
-      "spirv-legal that fixes it: --fix adds missing declarations, --legalize rewrites what the "
-      "target can't take, and --drop-unsupported removes the entry points that can't run. Where it "
-      "names none, change the source or the target.\n\nThe row for '",
-      rule.name,
-      "' in the manual's rules.md lists the uses that the rule covers and what they need.");
+  const RuleHelp help = ruleHelp(rule.name);
+  const std::string reason = unwrapped(help.reason);
   out.add("id", rule.name);
   addText(out, "shortDescription", rule.summary);
-  addText(out, "fullDescription", description);
-  addText(out, "help", help);
+  addText(out, "fullDescription", reason);
+  addText(out, "help",
+          concat(reason, "\n\nFix: ", unwrapped(help.fix),
+                 "\n\nFor an example, run: spirv-legal --explain=", rule.name));
 }
 
 void addTool(JsonStream &out) {

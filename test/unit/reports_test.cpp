@@ -1,6 +1,7 @@
 #include "spirv-legal/c_api.h"
 #include "spirv-legal/matrix.h"
 #include "spirv-legal/report.h"
+#include "spirv-legal/rule_help.h"
 #include "transforms/legalize/lowering.h"
 #include "transforms/trim.h"
 #include "unit/helpers.h"
@@ -64,6 +65,18 @@ TEST(Sarif, FingerprintsOutliveRenumberingAndTellModulesApart) {
   EXPECT_NE(jsonAt(after, "/0/partialFingerprints"), before);
   EXPECT_EQ(jsonAt(after, "/1/partialFingerprints"), before);
   EXPECT_NE(jsonAt(after, "/2/partialFingerprints"), before);
+}
+
+TEST(Sarif, GivesEachRuleItsOwnReasonAndFix) {
+  const std::string rules = jsonAt(renderSarif({}), "/runs/0/tool/driver/rules");
+  const auto firstLineOf = [](std::string_view text) { return text.substr(0, text.find('\n')); };
+  std::size_t index = 0;
+  for (const RuleInfo &rule : allRules()) {
+    const std::string described = jsonAt(rules, concat("/", index++));
+    const RuleHelp help = ruleHelp(rule.name);
+    EXPECT_TRUE(jsonAt(described, "/fullDescription/text").starts_with(firstLineOf(help.reason)));
+    EXPECT_NE(jsonAt(described, "/help/text").find(firstLineOf(help.fix)), std::string::npos);
+  }
 }
 
 TEST(Sarif, KeepsToAThousandLocationsInAResult) {
