@@ -1,74 +1,128 @@
+#include "targets/write_target_file.h"
+
 #include "spirv-legal/catalog.h"
-#include "support/json_writer.h"
+#include "support/json_stream.h"
+#include "support/text.h"
 #include "targets/claims.h"
 #include "targets/profile.h"
+
+#include <algorithm>
 
 namespace spirv_legal {
 namespace {
 
-template <typename Key, typename Name>
-OrderedJson exceptionsIn(const SupportTable<Key> &table, const Name &nameOfKey) {
-  OrderedJson object = OrderedJson::object();
-  for (const auto &[key, support] : table.listed)
-    if (support != table.others)
-      object[nameOfKey(key)] = nameOf(support);
-  return object;
+/// The members of an object whose values are all words.
+using Words = std::vector<std::pair<std::string, std::string_view>>;
+
+void addWords(JsonStream &out, JsonStream::Literal key, const Words &words) {
+  out.openObject(key);
+  for (const auto &[name, word] : words)
+    out.key(name).add(word);
+  out.close();
 }
 
-OrderedJson describe(const Profile &profile) {
-  OrderedJson target{{"name", profile.isExtensionList() ? "any" : profile.name}};
-  for (const Profile &member : profile.members)
-    target["members"].push_back(member.name);
+template <typename Key, typename Name>
+Words exceptionsIn(const SupportTable<Key> &table, const Name &nameOfKey) {
+  Words words;
+  for (const auto &[key, support] : table.listed)
+    if (support != table.others)
+      words.emplace_back(nameOfKey(key), nameOf(support));
+  return words;
+}
+
+/// An address width counts only where it is listed, so it stays even if it is no exception.
+Words deviceFeaturesOf(const Profile &profile) {
+  const auto &features = profile.features;
+  Words words = exceptionsIn(features, std::identity());
+  for (std::string_view name : kAddressWidths)
+    if (features.listed.contains(name) && features.of(name) == features.others)
+      words.emplace_back(name, nameOf(features.others));
+  return words;
+}
+
+Words modesOf(const Profile &profile) {
+  Words words;
+  for (const auto &[feature, setting] : profile.settings)
+    if (isMode(feature))
+      words.emplace_back(feature, nameOf(setting));
+  return words;
+}
+
+void addLimits(JsonStream &out, const Profile &profile) {
+  out.openObject("limits");
+  for (const auto &[property, limit] : profile.limits) {
+    const PropertyInfo &info = infoOf(property);
+    if (limit && property != Property::SpirvVersion)
+      out.key(info.name).add(*limit);
+    else
+      out.key(info.name).add(info.format(limit));
+  }
+  out.close();
+}
+
+void addDeviceLimits(JsonStream &out, const Profile &profile) {
+  out.openObject("deviceLimits");
+  for (const auto &[name, limit] : profile.deviceLimits)
+    if (limit)
+      out.key(name).add(*limit);
+    else
+      out.key(name).add("unknown");
+  out.close();
+}
+
+void describe(JsonStream &out, const Profile &profile) {
+  out.add("name", profile.isExtensionList() ? "any" : profile.name);
+  if (!profile.members.empty())
+    out.add("members", namesIn(profile.members, &Profile::name));
   for (const auto &[key, value] : {std::pair("title", &profile.title),
                                    {"vendor", &profile.vendor},
                                    {"kind", &profile.kind},
                                    {"api", &profile.api}})
     if (!value->empty())
-      target[key] = *value;
-  for (const auto &[feature, setting] : profile.settings)
-    if (isMode(feature))
-      target["modes"][feature] = nameOf(setting);
-  for (const auto &[property, limit] : profile.limits) {
-    const PropertyInfo &info = infoOf(property);
-    target["limits"][info.name] = limit && property != Property::SpirvVersion
-                                      ? OrderedJson(*limit)
-                                      : OrderedJson(info.format(limit));
-  }
-  if (const auto &sizes = profile.subGroupSizes)
-    target["subGroupSizes"] = sizes->empty() ? OrderedJson("unknown") : OrderedJson(*sizes);
-  target["capabilities"] = exceptionsIn(profile.capabilities, [](std::uint32_t capability) {
-    return grammar::nameOf(static_cast<Capability>(capability));
-  });
-  target["otherCapabilities"] = nameOf(profile.capabilities.others);
-  target["extensions"] = exceptionsIn(profile.extensions, std::identity());
-  target["otherExtensions"] = nameOf(profile.extensions.others);
-  if (OrderedJson features = exceptionsIn(profile.features, std::identity()); !features.empty())
-    target["deviceFeatures"] = std::move(features);
-  for (std::string_view name : kAddressWidths)
-    if (profile.features.listed.contains(name))
-      target["deviceFeatures"][name] = nameOf(profile.features.of(name));
+      out.key(key).add(*value);
+  if (const Words modes = modesOf(profile); !modes.empty())
+    addWords(out, "modes", modes);
+  if (!profile.limits.empty())
+    addLimits(out, profile);
+  if (const auto &sizes = profile.subGroupSizes; sizes && sizes->empty())
+    out.add("subGroupSizes", "unknown");
+  else if (sizes)
+    out.add("subGroupSizes", *sizes);
+  addWords(out, "capabilities", exceptionsIn(profile.capabilities, [](std::uint32_t capability) {
+             return grammar::nameOf(static_cast<Capability>(capability));
+           }));
+  out.add("otherCapabilities", nameOf(profile.capabilities.others));
+  addWords(out, "extensions", exceptionsIn(profile.extensions, std::identity()));
+  out.add("otherExtensions", nameOf(profile.extensions.others));
+  if (const Words features = deviceFeaturesOf(profile); !features.empty())
+    addWords(out, "deviceFeatures", features);
   if (profile.features.others != Support::Supported)
-    target["otherDeviceFeatures"] = nameOf(profile.features.others);
-  for (const auto &[name, limit] : profile.deviceLimits)
-    target["deviceLimits"][name] = limit ? OrderedJson(*limit) : OrderedJson("unknown");
-  return target;
+    out.add("otherDeviceFeatures", nameOf(profile.features.others));
+  if (!profile.deviceLimits.empty())
+    addDeviceLimits(out, profile);
 }
 
-bool needsFormat2(const OrderedJson &target) {
-  return std::ranges::any_of(kKeysOfFormat2,
-                             [&](std::string_view key) { return target.contains(key); });
+/// Whether describe() writes a key that format 2 added.
+bool needsFormat2(const Profile &profile) {
+  return !profile.title.empty() || profile.features.others != Support::Supported ||
+         !profile.deviceLimits.empty() || !deviceFeaturesOf(profile).empty();
 }
 
 } // namespace
 
+std::string writeProfiles(std::span<const Profile> profiles) {
+  return jsonObject([&](JsonStream &out) {
+    // The lowest format that will do, so that older releases can read it.
+    out.add("format", std::ranges::any_of(profiles, needsFormat2) ? 2 : 1);
+    out.addObjects("targets", profiles, describe);
+  });
+}
+
 std::string writeTargetFile(const Target &target) {
   const Profile whole = flatten(target);
-  OrderedJson targets = OrderedJson::array({describe(whole)});
-  for (const Profile &member : whole.members)
-    targets.push_back(describe(member));
-  // The lowest format that will do, so that older releases can read it.
-  const unsigned format = std::ranges::any_of(targets, needsFormat2) ? 2 : 1;
-  return writeJson({{"format", format}, {"targets", std::move(targets)}});
+  std::vector<Profile> profiles{whole};
+  profiles.insert(profiles.end(), whole.members.begin(), whole.members.end());
+  return writeProfiles(profiles);
 }
 
 } // namespace spirv_legal
