@@ -45,7 +45,7 @@ function(add_llvm_client target)
 endfunction()
 
 add_llvm_client(generate-amd ${PROJECT_SOURCE_DIR}/passes/targets/data/generate_amd.cpp)
-target_link_libraries(generate-amd PRIVATE LLVM nlohmann_json::nlohmann_json)
+target_link_libraries(generate-amd PRIVATE LLVM spirv-legal spirv-legal-internals)
 
 add_llvm_client(llvm-comparison-tests llvm/selector_test.cpp)
 target_link_libraries(llvm-comparison-tests PRIVATE LLVM spirv-legal spirv-legal-internals GTest::gtest_main)

@@ -6,9 +6,10 @@
 #include "module/reference_graph.h"
 #include "spirv-legal/report.h"
 #include "support/text.h"
+#include "support/utf8.h"
 #include "targets/selector.h"
 
-#include <nlohmann/json.hpp>
+#include <rapidjson/reader.h>
 
 #include <set>
 
@@ -80,14 +81,21 @@ std::vector<Word> bodyOf(std::string_view bytes) {
   return words;
 }
 
+bool isAsciiJson(const std::string &text) {
+  rapidjson::StringStream stream(text.c_str());
+  rapidjson::BaseReaderHandler<> ignoring;
+  return allLetters(text, [](char letter) { return isPrintableAscii(letter) || letter == '\n'; }) &&
+         !rapidjson::Reader().Parse(stream, ignoring).IsError();
+}
+
 void expectSafeReports(Result result) {
   const NamedResult named{"input", std::move(result)};
   const std::string text = renderText({&named, 1}) + renderRequirements({&named, 1});
   for (std::string_view line : split(text, '\n'))
     expect(printable(line) == line, "text reports hold no control characters");
-  expect(nlohmann::json::accept(renderJson({&named, 1})), "the JSON report parses");
+  expect(isAsciiJson(renderJson({&named, 1})), "the JSON report is JSON in printable ASCII");
   if (!named.result.diagnostics.empty())
-    expect(nlohmann::json::accept(renderSarif({&named, 1})), "the SARIF report parses");
+    expect(isAsciiJson(renderSarif({&named, 1})), "the SARIF report is JSON in printable ASCII");
 }
 
 void checkBinary(std::string_view input) {

@@ -4,10 +4,10 @@
 #include "fuzz/properties.h"
 #include "spirv-legal/catalog.h"
 #include "unit/helpers.h"
+#include "unit/json.h"
 #include "unit/random_module.h"
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 namespace spirv_legal::testing {
 namespace {
@@ -164,23 +164,36 @@ INSTANTIATE_TEST_SUITE_P(Properties, LoweringSeed,
                                            "dot_products", "bits"),
                          [](const auto &info) { return info.param; });
 
-TEST(Properties, AVulkanProfileWithAValueReplacedLoadsOrIsRefused) {
-  using nlohmann::json;
-  const json child = json::parse(readFile(SOURCE_DIR "/test/fuzz/seeds/profile.json"));
-  const std::string parent = readFile(SOURCE_DIR "/test/fuzz/seeds/parent_profile.json");
-  ASSERT_NO_THROW(Catalog().load(child.dump(), [&] { return std::vector{parent}; }));
+/// Every value inside `parent`, at any depth.
+void addPlacesIn(const rapidjson::Value &parent, const std::string &path,
+                 std::vector<std::string> &places) {
+  const auto add = [&](const rapidjson::Value &value, const auto &step) {
+    const std::string place = concat(path, "/", step);
+    places.push_back(place);
+    addPlacesIn(value, place, places);
+  };
+  if (parent.IsObject())
+    for (const auto &member : parent.GetObject())
+      add(member.value, member.name.GetString());
+  for (rapidjson::SizeType i = 0; parent.IsArray() && i < parent.Size(); ++i)
+    add(parent[i], i);
+}
 
-  std::set<json::json_pointer> places;
-  const json leaves = child.flatten();
-  for (const auto &leaf : leaves.items())
-    for (json::json_pointer place(leaf.key()); !place.empty(); place.pop_back())
-      places.insert(place);
-  for (const json::json_pointer &place : places)
-    for (const json &value : json::parse(R"([null, -1, 1e30, "child", [[]], {"a": 0}])")) {
-      json mutant = child;
-      mutant[place] = value;
-      EXPECT_NO_THROW(properties().at("target-file")(mutant.dump() + '\0' + parent))
-          << place.to_string() << " = " << value;
+TEST(Properties, AVulkanProfileWithAValueReplacedLoadsOrIsRefused) {
+  const std::string child = readFile(SOURCE_DIR "/test/fuzz/seeds/profile.json");
+  const std::string parent = readFile(SOURCE_DIR "/test/fuzz/seeds/parent_profile.json");
+  ASSERT_NO_THROW(Catalog().load(child, [&] { return std::vector{parent}; }));
+
+  std::vector<std::string> places;
+  addPlacesIn(parsedJson(child), "", places);
+  ASSERT_FALSE(places.empty());
+  const rapidjson::Document values = parsedJson(R"([null, -1, 1e30, "child", [[]], {"a": 0}])");
+  for (const std::string &place : places)
+    for (const rapidjson::Value &value : values.GetArray()) {
+      rapidjson::Document mutant = parsedJson(child);
+      rapidjson::Pointer(place).Set(mutant, value);
+      EXPECT_NO_THROW(properties().at("target-file")(compactJson(mutant) + '\0' + parent))
+          << place << " = " << compactJson(value);
     }
 }
 

@@ -25,7 +25,7 @@ add_executable(vulkan-run run.cpp)
 target_link_libraries(vulkan-run PRIVATE lavapipe CLI11::CLI11)
 
 add_executable(vulkan-judge judge.cpp pipelines.cpp)
-target_link_libraries(vulkan-judge PRIVATE lavapipe nlohmann_json::nlohmann_json)
+target_link_libraries(vulkan-judge PRIVATE lavapipe spirv-legal-json)
 
 add_test(NAME validation-layer
          COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/compare.py ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

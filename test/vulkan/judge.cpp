@@ -5,13 +5,22 @@
 
 #include "pipelines.h"
 
-#include <nlohmann/json.hpp>
-
 #include <iostream>
+#include <stdexcept>
+
+// A request of the wrong shape is an error in every kind of build.
+#define RAPIDJSON_ASSERT(condition)                                                                \
+  ((condition) ? void() : throw std::runtime_error("the request fails " #condition))
+#define RAPIDJSON_ASSERT_THROWS
+#include <rapidjson/document.h>
+#include <rapidjson/istreamwrapper.h>
+#include <rapidjson/stringbuffer.h>
+#include <rapidjson/writer.h>
 
 namespace lavapipe {
 namespace {
 
+namespace rapidjson = spirv_legal::rapidjson;
 using Modules = std::vector<std::filesystem::path>;
 
 std::vector<Names> judge(Instance &instance, const Names &turnedOff,
@@ -30,17 +39,45 @@ std::vector<Names> judge(Instance &instance, const Names &turnedOff,
   return vuids;
 }
 
+template <typename Strings> std::vector<Strings> listsIn(const rapidjson::Value &array) {
+  std::vector<Strings> lists;
+  for (const rapidjson::Value &list : array.GetArray()) {
+    Strings &strings = lists.emplace_back();
+    for (const rapidjson::Value &element : list.GetArray())
+      strings.insert(strings.end(), element.GetString());
+  }
+  return lists;
+}
+
+void answerRequest() {
+  rapidjson::IStreamWrapper input(std::cin);
+  rapidjson::Document request;
+  if (request.ParseStream(input).HasParseError())
+    throw std::runtime_error("the request isn't JSON");
+  const auto jobs = listsIn<Modules>(request["pipelines"]);
+  Instance instance;
+  rapidjson::StringBuffer answer;
+  rapidjson::Writer<rapidjson::StringBuffer> out(answer);
+  out.StartArray();
+  for (const Names &turnedOff : listsIn<Names>(request["devices"])) {
+    out.StartArray();
+    for (const Names &vuids : judge(instance, turnedOff, jobs)) {
+      out.StartArray();
+      for (const std::string &vuid : vuids)
+        out.String(vuid);
+      out.EndArray();
+    }
+    out.EndArray();
+  }
+  out.EndArray();
+  std::cout << answer.GetString() << '\n';
+}
+
 } // namespace
 } // namespace lavapipe
 
 int main() try {
-  const auto request = nlohmann::json::parse(std::cin);
-  const auto jobs = request.at("pipelines").get<std::vector<lavapipe::Modules>>();
-  lavapipe::Instance instance;
-  auto answer = nlohmann::json::array();
-  for (const nlohmann::json &turnedOff : request.at("devices"))
-    answer.push_back(lavapipe::judge(instance, turnedOff.get<lavapipe::Names>(), jobs));
-  std::cout << answer << '\n';
+  lavapipe::answerRequest();
   return 0;
 } catch (const std::exception &error) {
   std::cerr << "error: " << error.what() << '\n';

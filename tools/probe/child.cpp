@@ -1,8 +1,10 @@
+#include "support/json_stream.h"
 #include "survey.h"
 
+#include <cstdio>
 #include <cstring>
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
+#include <rapidjson/document.h>
 #include <sys/wait.h>
 #include <system_error>
 #include <unistd.h>
@@ -10,7 +12,8 @@
 namespace probe {
 namespace {
 
-using Json = nlohmann::json;
+using spirv_legal::JsonStream;
+namespace rapidjson = spirv_legal::rapidjson;
 
 template <typename Result> Result checked(Result result, const char *call) {
   if (result < 0)
@@ -19,15 +22,18 @@ template <typename Result> Result checked(Result result, const char *call) {
 }
 
 [[noreturn]] void answer(Survey (*survey)(), int pipe) {
-  Json reply;
+  std::string reply;
   try {
     checked(dup2(STDERR_FILENO, STDOUT_FILENO), "dup2");
     const Survey result = survey();
-    reply = {{"documents", result.documents}, {"notes", result.notes}};
+    reply = spirv_legal::jsonObject([&](JsonStream &out) {
+      out.add("documents", result.documents);
+      out.add("notes", result.notes);
+    });
   } catch (const std::exception &error) {
-    reply = {{"error", error.what()}};
+    reply = spirv_legal::jsonObject([&](JsonStream &out) { out.add("error", error.what()); });
   }
-  dprintf(pipe, "%s", reply.dump(-1, ' ', false, Json::error_handler_t::replace).c_str());
+  dprintf(pipe, "%s", reply.c_str());
   // The drivers' own clean-up could only spoil a finished answer.
   _exit(0);
 }
@@ -40,6 +46,14 @@ std::string readAll(int pipe) {
   return text;
 }
 
+std::vector<std::string> stringsIn(const rapidjson::Value &array) {
+  std::vector<std::string> strings;
+  strings.reserve(array.Size());
+  for (const rapidjson::Value &element : array.GetArray())
+    strings.emplace_back(element.GetString());
+  return strings;
+}
+
 } // namespace
 
 Survey inChildProcess(Survey (*survey)()) {
@@ -49,18 +63,19 @@ Survey inChildProcess(Survey (*survey)()) {
   if (child == 0)
     answer(survey, ends[1]);
   close(ends[1]);
-  const Json reply = Json::parse(readAll(ends[0]), nullptr, false);
+  rapidjson::Document reply;
+  reply.Parse(readAll(ends[0]));
   close(ends[0]);
 
   int status = 0;
   checked(waitpid(child, &status, 0), "waitpid");
   if (WIFSIGNALED(status))
     throw std::runtime_error(std::string("a driver crashed: ") + strsignal(WTERMSIG(status)));
-  if (reply.is_discarded())
+  if (reply.HasParseError())
     throw std::runtime_error("a driver ended the process before it had answered");
-  if (reply.contains("error"))
-    throw std::runtime_error(reply["error"].get<std::string>());
-  return {reply["documents"], reply["notes"]};
+  if (reply.HasMember("error"))
+    throw std::runtime_error(reply["error"].GetString());
+  return {stringsIn(reply["documents"]), stringsIn(reply["notes"])};
 }
 
 } // namespace probe

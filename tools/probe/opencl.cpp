@@ -1,15 +1,17 @@
 // Three functions and a few numbers are all that we need of OpenCL, so its headers aren't required.
 #include "loader.h"
+#include "support/json_stream.h"
 #include "survey.h"
 
+#include <array>
 #include <cstdint>
 #include <cstring>
-#include <nlohmann/json.hpp>
+#include <map>
 
 namespace probe {
 namespace {
 
-using Json = nlohmann::json;
+using spirv_legal::JsonStream;
 using Handle = void *;
 using GetPlatformIds = std::int32_t (*)(std::uint32_t, Handle *, std::uint32_t *);
 using GetDeviceIds = std::int32_t (*)(Handle, std::uint64_t, std::uint32_t, Handle *,
@@ -30,37 +32,54 @@ template <typename Element> std::vector<Element> elementsOf(const std::string &b
   return elements;
 }
 
-// Each of these gives an answer the form that clinfo does.
+std::string textIn(const std::string &bytes) { return bytes.substr(0, bytes.find('\0')); }
 
-Json text(const std::string &bytes) { return bytes.substr(0, bytes.find('\0')); }
-template <typename Element> Json list(const std::string &bytes) {
-  return elementsOf<Element>(bytes);
-}
 /// Goes by the answer's size, since PoCL gives 32 bits for some 64-bit fields.
-Json number(const std::string &bytes) {
+std::uint64_t numberIn(const std::string &bytes) {
   if (bytes.size() == sizeof(std::uint32_t))
-    return list<std::uint32_t>(bytes).front();
+    return elementsOf<std::uint32_t>(bytes).front();
   if (bytes.size() == sizeof(std::uint64_t))
-    return list<std::uint64_t>(bytes).front();
+    return elementsOf<std::uint64_t>(bytes).front();
   throw std::runtime_error("a driver gave " + std::to_string(bytes.size()) + " bytes for a number");
 }
-Json boolean(const std::string &bytes) { return number(bytes) != 0; }
-Json bitField(const std::string &bytes) { return {{"raw", number(bytes)}}; }
-Json deviceType(const std::string &bytes) {
-  const bool isCpu = (number(bytes).get<std::uint64_t>() & kCpu) != 0;
-  return isCpu ? Json{{"type", {"CL_DEVICE_TYPE_CPU"}}} : bitField(bytes);
+
+void addRaw(JsonStream &out, std::uint64_t value) {
+  out.openObject();
+  out.add("raw", value);
+  out.close();
 }
-Json versionsByName(const std::string &bytes) {
-  Json versions = Json::object();
+
+// Each of these writes an answer in the form that clinfo does.
+
+void text(JsonStream &out, const std::string &bytes) { out.add(textIn(bytes)); }
+template <typename Element> void list(JsonStream &out, const std::string &bytes) {
+  out.add(elementsOf<Element>(bytes));
+}
+void number(JsonStream &out, const std::string &bytes) { out.add(numberIn(bytes)); }
+void boolean(JsonStream &out, const std::string &bytes) { out.add(numberIn(bytes) != 0); }
+void bitField(JsonStream &out, const std::string &bytes) { addRaw(out, numberIn(bytes)); }
+void deviceType(JsonStream &out, const std::string &bytes) {
+  if ((numberIn(bytes) & kCpu) == 0)
+    return bitField(out, bytes);
+  out.openObject();
+  out.add("type", std::array{"CL_DEVICE_TYPE_CPU"});
+  out.close();
+}
+void versionsByName(JsonStream &out, const std::string &bytes) {
+  // A driver may list a name once for each of its versions.
+  std::map<std::string, std::uint32_t> versions;
   for (const auto &[version, name] : elementsOf<NameVersion>(bytes))
-    versions[std::string(name, strnlen(name, sizeof name))]["raw"] = version;
-  return versions;
+    versions[std::string(name, strnlen(name, sizeof name))] = version;
+  out.openObject();
+  for (const auto &[name, version] : versions)
+    addRaw(out.key(name), version);
+  out.close();
 }
 
 struct Query {
   const char *name;
   std::uint32_t number;
-  Json (*decode)(const std::string &bytes);
+  void (*write)(JsonStream &out, const std::string &bytes);
   /// Without this extension, the number may mean something else to the driver.
   const char *extension = "";
 };
@@ -89,10 +108,18 @@ constexpr Query kQueries[] = {
     {"CL_DEVICE_SPIRV_EXTENSIONS_KHR", 0x12BA, list<const char *>, "cl_khr_spirv_queries"},
     {"CL_DEVICE_SPIRV_CAPABILITIES_KHR", 0x12BB, list<std::uint32_t>, "cl_khr_spirv_queries"}};
 
-Json describe(Handle device, GetDeviceInfo getInfo) {
-  Json answers = Json::object();
+/// A device's bytes, by the name of the query.
+using Answers = std::map<std::string_view, std::string>;
+
+std::string textOf(const Answers &answers, std::string_view query, const char *otherwise = "") {
+  const auto found = answers.find(query);
+  return found == answers.end() ? otherwise : textIn(found->second);
+}
+
+Answers ask(Handle device, GetDeviceInfo getInfo) {
+  Answers answers;
   for (const Query &query : kQueries) {
-    if (answers.value("CL_DEVICE_EXTENSIONS", "").find(query.extension) == std::string::npos)
+    if (textOf(answers, "CL_DEVICE_EXTENSIONS").find(query.extension) == std::string::npos)
       continue;
     std::size_t size = 0;
     const std::int32_t status = getInfo(device, query.number, 0, nullptr, &size);
@@ -103,9 +130,23 @@ Json describe(Handle device, GetDeviceInfo getInfo) {
     std::string bytes(size, '\0');
     if (size != 0)
       check(getInfo(device, query.number, size, bytes.data(), nullptr), query.name);
-    answers[query.name] = query.decode(bytes);
+    answers[query.name] = std::move(bytes);
   }
   return answers;
+}
+
+std::string describe(const Answers &answers) {
+  return spirv_legal::jsonObject([&](JsonStream &out) {
+    out.openArray("platforms");
+    out.close();
+    out.openArray("devices");
+    out.openObject();
+    out.openArray("online");
+    out.openObject();
+    for (const Query &query : kQueries)
+      if (const auto found = answers.find(query.name); found != answers.end())
+        query.write(out.key(query.name), found->second);
+  });
 }
 
 template <typename Get, typename... Arguments>
@@ -134,14 +175,12 @@ Survey surveyOpenCl() {
   Survey survey;
   for (Handle platform : handles("clGetPlatformIDs", getPlatforms))
     for (Handle device : handles("clGetDeviceIDs", getDevices, platform, kAllDeviceTypes)) {
-      const Json answers = describe(device, getInfo);
-      if (answers.value("CL_DEVICE_IL_VERSION", "").find("SPIR-V") == std::string::npos) {
-        survey.notes.push_back(answers.value("CL_DEVICE_NAME", "a device") + " takes no SPIR-V");
+      const Answers answers = ask(device, getInfo);
+      if (textOf(answers, "CL_DEVICE_IL_VERSION").find("SPIR-V") == std::string::npos) {
+        survey.notes.push_back(textOf(answers, "CL_DEVICE_NAME", "a device") + " takes no SPIR-V");
         continue;
       }
-      Json document{{"platforms", Json::array()}};
-      document["devices"][0]["online"][0] = answers;
-      survey.documents.push_back(document.dump(-1, ' ', false, Json::error_handler_t::replace));
+      survey.documents.push_back(describe(answers));
     }
   return survey;
 }

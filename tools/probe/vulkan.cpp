@@ -1,19 +1,20 @@
 #include "loader.h"
+#include "support/json_stream.h"
 #include "survey.h"
 #include "vulkan_structures.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <iterator>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <sstream>
 
 namespace probe {
 namespace {
 
-using Json = nlohmann::json;
+using spirv_legal::JsonStream;
 using Names = std::set<std::string>;
 
 template <typename Value> Value load(const char *bytes) {
@@ -31,45 +32,48 @@ std::uint64_t loadUnsigned(const char *bytes, std::size_t size) {
   }
 }
 
-Json decode(std::span<const Field> fields, const void *structure);
+void addStructure(JsonStream &out, std::span<const Field> fields, const void *structure);
 
-Json decodeElement(const Field &field, const char *bytes) {
+void addElement(JsonStream &out, const Field &field, const char *bytes) {
   if (field.kind == Kind::Structure)
-    return decode(field.fields, bytes);
+    return addStructure(out, field.fields, bytes);
   const std::uint64_t bits = loadUnsigned(bytes, field.elementSize);
   switch (field.kind) {
-  case Kind::Boolean: return bits != 0;
+  case Kind::Boolean: return out.add(bits != 0);
   case Kind::Signed:
-    return field.elementSize == 4 ? load<std::int32_t>(bytes) : load<std::int64_t>(bytes);
-  case Kind::Float: return load<float>(bytes);
+    return out.add(field.elementSize == 4 ? load<std::int32_t>(bytes) : load<std::int64_t>(bytes));
+  case Kind::Float: return out.add(load<float>(bytes));
   case Kind::Enumeration: {
     const auto found = std::ranges::find(field.enumerators, bits, &Enumerator::value);
-    return found == field.enumerators.end() ? std::to_string(bits) : found->name;
+    return out.add(found == field.enumerators.end() ? std::to_string(bits) : found->name);
   }
-  case Kind::Flags: {
-    Json names = Json::array();
+  case Kind::Flags:
+    out.openArray();
     for (const auto &[name, value] : field.enumerators)
       if (std::has_single_bit(value) && (bits & value) != 0)
-        names.push_back(name);
-    return names;
-  }
-  default: return bits;
+        out.add(name);
+    return out.close();
+  default: return out.add(bits);
   }
 }
 
-Json decode(std::span<const Field> fields, const void *structure) {
-  Json object = Json::object();
+void addStructure(JsonStream &out, std::span<const Field> fields, const void *structure) {
+  out.openObject();
   for (const Field &field : fields) {
     const char *bytes = static_cast<const char *>(structure) + field.offset;
-    if (field.kind == Kind::Text)
-      object[field.name] = std::string(bytes, strnlen(bytes, field.size));
-    else if (field.size == field.elementSize)
-      object[field.name] = decodeElement(field, bytes);
-    else
+    out.key(field.name);
+    if (field.kind == Kind::Text) {
+      out.add(std::string_view(bytes, strnlen(bytes, field.size)));
+    } else if (field.size == field.elementSize) {
+      addElement(out, field, bytes);
+    } else {
+      out.openArray();
       for (std::size_t offset = 0; offset < field.size; offset += field.elementSize)
-        object[field.name].push_back(decodeElement(field, bytes + offset));
+        addElement(out, field, bytes + offset);
+      out.close();
+    }
   }
-  return object;
+  out.close();
 }
 
 bool isProvided(const Structure &structure, const Names &versionsAndExtensions) {
@@ -80,20 +84,19 @@ bool isProvided(const Structure &structure, const Names &versionsAndExtensions) 
 
 /// Asks for each structure that the device has, by putting it behind `head`.
 template <typename Head>
-Json askForEach(std::span<const Structure> structures, const Names &versionsAndExtensions,
-                VkPhysicalDevice device, void (*get)(VkPhysicalDevice, Head *), Head &head) {
-  Json answers = Json::object();
+void askForEach(JsonStream &out, std::span<const Structure> structures,
+                const Names &versionsAndExtensions, VkPhysicalDevice device,
+                void (*get)(VkPhysicalDevice, Head *), Head &head) {
   for (const Structure &structure : structures)
     if (isProvided(structure, versionsAndExtensions)) {
       std::vector<char> bytes(structure.size);
       std::memcpy(bytes.data(), &structure.type, sizeof structure.type);
       head.pNext = bytes.data();
       get(device, &head);
-      answers[structure.name] = decode(structure.fields, bytes.data());
+      addStructure(out.key(structure.name), structure.fields, bytes.data());
     }
   head.pNext = nullptr;
   get(device, &head);
-  return answers;
 }
 
 template <typename Element, typename Get, typename... Arguments>
@@ -111,13 +114,17 @@ std::vector<Element> enumerate(const Loader &loader, const char *call, Arguments
   return elements;
 }
 
-Json describe(const Loader &loader, VkPhysicalDevice device) {
-  Json block{{"extensions", Json::object()}};
+void describe(JsonStream &out, const Loader &loader, VkPhysicalDevice device) {
+  out.openObject("capabilities");
+  out.openObject("device");
   Names provided;
+  out.openObject("extensions");
   for (const auto &[name, revision] :
        enumerate<VkExtensionProperties, PFN_vkEnumerateDeviceExtensionProperties>(
            loader, "vkEnumerateDeviceExtensionProperties", device, nullptr))
-    block["extensions"][*provided.emplace(name).first] = revision;
+    if (const auto [known, isNew] = provided.emplace(name); isNew)
+      out.key(*known).add(revision);
+  out.close();
 
   const auto getProperties =
       loader.function<PFN_vkGetPhysicalDeviceProperties2>("vkGetPhysicalDeviceProperties2");
@@ -130,20 +137,23 @@ Json describe(const Loader &loader, VkPhysicalDevice device) {
   for (unsigned minor = 0; minor <= VK_API_VERSION_MINOR(version); ++minor)
     provided.insert("VK_VERSION_1_" + std::to_string(minor));
 
-  block["features"] = askForEach(kFurtherFeatures, provided, device, getFeatures, features);
-  block["features"]["VkPhysicalDeviceFeatures"] =
-      decode(kVkPhysicalDeviceFeatures, &features.features);
-  block["properties"] = askForEach(kFurtherProperties, provided, device, getProperties, properties);
-  block["properties"]["VkPhysicalDeviceProperties"] =
-      decode(kVkPhysicalDeviceProperties, &properties.properties);
+  out.openObject("features");
+  askForEach(out, kFurtherFeatures, provided, device, getFeatures, features);
+  addStructure(out.key("VkPhysicalDeviceFeatures"), kVkPhysicalDeviceFeatures, &features.features);
+  out.close();
+  out.openObject("properties");
+  askForEach(out, kFurtherProperties, provided, device, getProperties, properties);
+  addStructure(out.key("VkPhysicalDeviceProperties"), kVkPhysicalDeviceProperties,
+               &properties.properties);
+  out.close();
+  out.close();
+  out.close();
 
-  Json document;
-  document["capabilities"]["device"] = std::move(block);
-  Json &profile = document["profiles"]["VP_PROBED_device"];
-  profile["api-version"] = "1." + std::to_string(VK_API_VERSION_MINOR(version)) + "." +
-                           std::to_string(VK_API_VERSION_PATCH(version));
-  profile["capabilities"].push_back("device");
-  return document;
+  out.openObject("profiles");
+  out.openObject("VP_PROBED_device");
+  out.add("api-version", "1." + std::to_string(VK_API_VERSION_MINOR(version)) + "." +
+                             std::to_string(VK_API_VERSION_PATCH(version)));
+  out.add("capabilities", std::array{"device"});
 }
 
 /// Null if there is no driver.
@@ -189,7 +199,7 @@ Survey surveyVulkan() {
     for (VkPhysicalDevice device : enumerate<VkPhysicalDevice, PFN_vkEnumeratePhysicalDevices>(
              loader, "vkEnumeratePhysicalDevices", instance))
       survey.documents.push_back(
-          describe(loader, device).dump(-1, ' ', false, Json::error_handler_t::replace));
+          spirv_legal::jsonObject([&](JsonStream &out) { describe(out, loader, device); }));
   return survey;
 }
 

@@ -1,19 +1,22 @@
 // Prints amd.json from the AMDGPU tables of the LLVM that it is linked with, and an overlay
 // of what LLVM 23 adds.
+#include "support/json_stream.h"
+
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/TargetParser.h>
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <ranges>
+#include <set>
 
 namespace {
 
-using Json = nlohmann::ordered_json;
+using spirv_legal::JsonStream;
 namespace amdgpu = llvm::AMDGPU;
 
 constexpr const char *kTriple = "amdgcn-amd-amdhsa";
@@ -36,17 +39,30 @@ std::map<std::string, std::vector<std::string>> families() {
           {"gfx13-generic", {"gfx1310"}}};
 }
 
+void addSupported(JsonStream &out, std::initializer_list<const char *> capabilities) {
+  out.openObject("capabilities");
+  for (const char *name : capabilities)
+    out.key(name).add("supported");
+  out.close();
+}
+
 /// ROCm's reader enables every extension, but what then survives code generation isn't published.
-Json commonFeature() {
-  Json feature{{"vendor", "amd"},
-               {"kind", "gpu"},
-               {"limits", {{"spirvVersion", "1.6"}, {"workGroupSize", 1024}}},
-               {"otherCapabilities", "unknown"},
-               {"otherExtensions", "unknown"}};
-  for (const char *name : {"Addresses", "Float16", "Float16Buffer", "Float64", "Groups", "Int8",
-                           "Int16", "Int64", "Int64Atomics", "Kernel", "Linkage", "Vector16"})
-    feature["capabilities"][name] = "supported";
-  return feature;
+void describeFeatures(JsonStream &out) {
+  out.openObject("amd");
+  out.add("vendor", "amd");
+  out.add("kind", "gpu");
+  out.openObject("limits");
+  out.add("spirvVersion", "1.6");
+  out.add("workGroupSize", 1024);
+  out.close();
+  out.add("otherCapabilities", "unknown");
+  out.add("otherExtensions", "unknown");
+  addSupported(out, {"Addresses", "Float16", "Float16Buffer", "Float64", "Groups", "Int8", "Int16",
+                     "Int64", "Int64Atomics", "Kernel", "Linkage", "Vector16"});
+  out.close();
+  out.key(kFlatAddressing).openObject();
+  addSupported(out, {"GenericPointer"});
+  out.close();
 }
 
 unsigned ldsBytes(llvm::StringRef processor) {
@@ -70,78 +86,112 @@ std::vector<unsigned> wavefrontSizes(llvm::StringRef processor, unsigned attribu
   return error == amdgpu::NO_ERROR ? std::vector<unsigned>{32, 64} : std::vector<unsigned>{32};
 }
 
+struct Processor {
+  std::string name;
+  std::vector<unsigned> wavefronts;
+  unsigned lds;
+  std::set<std::string> modes;
+  std::vector<std::string> aliases;
+
+  [[nodiscard]] bool isGeneric() const { return name.ends_with("-generic"); }
+  [[nodiscard]] bool hasFlatAddressing() const { return !name.starts_with("gfx6"); }
+};
+
 /// A generic's numbers are stated too, so that loading checks them against its members.
-Json describe(const std::string &name, const std::vector<unsigned> &wavefronts, unsigned lds) {
-  Json target{{"name", name}};
-  if (name.ends_with("-generic"))
-    target["members"] = families().at(name);
-  else if (name.starts_with("gfx6"))
-    target["features"] = {"amd"};
+void describe(JsonStream &out, const Processor &processor) {
+  out.add("name", processor.name);
+  if (processor.isGeneric())
+    out.add("members", families().at(processor.name));
+  else if (processor.hasFlatAddressing())
+    out.add("features", std::vector{"amd", kFlatAddressing});
   else
-    target["features"] = {"amd", kFlatAddressing};
-  target["subGroupSizes"] = wavefronts;
-  target["limits"]["workGroupMemory"] = lds;
-  return target;
+    out.add("features", std::vector{"amd"});
+  out.add("subGroupSizes", processor.wavefronts);
+  out.openObject("limits");
+  out.add("workGroupMemory", processor.lds);
+  out.close();
+  if (!processor.modes.empty()) {
+    out.openObject("modes");
+    for (const std::string &mode : processor.modes)
+      out.key(mode).add("any");
+    out.close();
+  }
+  if (!processor.aliases.empty())
+    out.add("aliases", processor.aliases);
 }
 
-Json describe(amdgpu::GPUKind kind) {
+Processor processorOf(amdgpu::GPUKind kind) {
   const llvm::StringRef name = amdgpu::getArchNameAMDGCN(kind);
   const unsigned attributes = amdgpu::getArchAttrAMDGCN(kind);
-  Json target = describe(name.str(), wavefrontSizes(name, attributes), ldsBytes(name));
+  Processor processor{name.str(), wavefrontSizes(name, attributes), ldsBytes(name)};
   if (attributes & amdgpu::FEATURE_SRAMECC)
-    target["modes"]["sramecc"] = "any";
+    processor.modes.insert("sramecc");
   if ((attributes & amdgpu::FEATURE_XNACK) && !(attributes & amdgpu::FEATURE_XNACK_ALWAYS))
-    target["modes"]["xnack"] = "any";
-  return target;
+    processor.modes.insert("xnack");
+  return processor;
 }
 
-std::vector<Json> linkedTargets() {
+std::vector<Processor> linkedProcessors() {
   llvm::SmallVector<llvm::StringRef> names;
   amdgpu::fillValidArchListAMDGCN(names);
-  std::map<amdgpu::GPUKind, Json> targets;
+  std::map<amdgpu::GPUKind, Processor> processors;
   for (llvm::StringRef name : names) {
     const amdgpu::GPUKind kind = amdgpu::parseArchAMDGCN(name);
-    Json &target = targets.try_emplace(kind, describe(kind)).first->second;
+    Processor &processor = processors.try_emplace(kind, processorOf(kind)).first->second;
     if (name != amdgpu::getArchNameAMDGCN(kind))
-      target["aliases"].push_back(name.str());
+      processor.aliases.push_back(name.str());
   }
-  const auto described = std::views::values(targets);
+  const auto described = std::views::values(processors);
   return {described.begin(), described.end()};
 }
 
 /// The numbers are those that clang 23 enforces.
-void addOverlay(std::vector<Json> &targets) {
-  for (Json &target : targets)
-    if (target["name"] == "gfx1250" || target["name"] == "gfx1251")
-      target["modes"]["sramecc"] = "any";
+void addOverlay(std::vector<Processor> &processors) {
+  for (Processor &processor : processors)
+    if (processor.name == "gfx1250" || processor.name == "gfx1251")
+      processor.modes.insert("sramecc");
   for (const char *name : {"gfx1154", "gfx1170", "gfx1171", "gfx1172", "gfx11-7-generic"})
-    targets.push_back(describe(name, {32, 64}, 65536));
+    processors.push_back({name, {32, 64}, 65536});
   for (const char *name : {"gfx1310", "gfx13-generic"})
-    targets.push_back(describe(name, {32}, 65536));
-  targets.push_back(describe("gfx12-5-generic", {32}, 327680));
-  std::ranges::stable_partition(targets,
-                                [](const Json &target) { return !target.contains("members"); });
+    processors.push_back({name, {32}, 65536});
+  processors.push_back({"gfx12-5-generic", {32}, 327680});
+  std::ranges::stable_partition(processors, std::not_fn(&Processor::isGeneric));
+}
+
+/// For objects none of whose strings holds a space.
+std::string onOneLine(const std::function<void(JsonStream &)> &addMembers) {
+  std::string text = spirv_legal::jsonObject(addMembers);
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\n'; });
+  return text;
 }
 
 void printTargets() {
-  std::vector<Json> targets = linkedTargets();
-  addOverlay(targets);
-  Json features{{"amd", commonFeature()}};
-  features[kFlatAddressing]["capabilities"]["GenericPointer"] = "supported";
+  std::vector<Processor> processors = linkedProcessors();
+  addOverlay(processors);
   std::cout << R"({"format":1,"about":"Generated by generate_amd.cpp from LLVM )"
-            << LLVM_VERSION_MAJOR << " and an overlay.\",\n\"features\":" << features
+            << LLVM_VERSION_MAJOR
+            << " and an overlay.\",\n\"features\":" << onOneLine(describeFeatures)
             << ",\n\"targets\":[\n";
-  Json wildcard{{"name", "amdgcn-generic"}};
+  std::vector<std::string> all;
   // HIP's pointers are generic, so its SPIR-V is for the processors that have them.
-  Json hip{{"name", "amdgcnspirv"}, {"aliases", {"spirv64-amd-amdhsa"}}};
-  for (const Json &target : targets) {
-    std::cout << target << ",\n";
-    if (target.contains("members"))
+  std::vector<std::string> forHip;
+  for (const Processor &processor : processors) {
+    std::cout << onOneLine([&](JsonStream &out) { describe(out, processor); }) << ",\n";
+    if (processor.isGeneric())
       continue;
-    wildcard["members"].push_back(target["name"]);
-    if (target["features"].back() == kFlatAddressing)
-      hip["members"].push_back(target["name"]);
+    all.push_back(processor.name);
+    if (processor.hasFlatAddressing())
+      forHip.push_back(processor.name);
   }
+  const std::string wildcard = onOneLine([&](JsonStream &out) {
+    out.add("name", "amdgcn-generic");
+    out.add("members", all);
+  });
+  const std::string hip = onOneLine([&](JsonStream &out) {
+    out.add("name", "amdgcnspirv");
+    out.add("aliases", std::vector{"spirv64-amd-amdhsa"});
+    out.add("members", forHip);
+  });
   std::cout << wildcard << ",\n" << hip << "\n]}\n";
 }
 
