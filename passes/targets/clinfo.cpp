@@ -89,13 +89,18 @@ std::span<const Json> objectsAt(const Json &object, std::string_view key) {
   return list.elements();
 }
 
+/// A number that was saved as text counts too.
+std::optional<std::uint64_t> numberIn(const Json &value) {
+  return value.isString() ? parseNumber<std::uint64_t>(value.text()) : value.wholeNumber();
+}
+
 Facts factsOf(const Json &device) {
   Facts facts{"always"};
   for (const char *key : {"CL_DEVICE_EXTENSIONS", "CL_DEVICE_IL_VERSION", "CL_DEVICE_PROFILE"})
     for (std::string_view word : split(textAt(device, key), ' '))
       facts.emplace(word);
   for (const Json &value : device.members())
-    if (value.isTrue() || value.number().value_or(0) != 0)
+    if (value.isTrue() || numberIn(value).value_or(0) != 0)
       facts.emplace(value.key());
   // An atomic on either global or local memory brings the capability.
   for (const Json &feature : device["CL_DEVICE_OPENCL_C_FEATURES"].members()) {
@@ -111,7 +116,7 @@ Facts factsOf(const Json &device) {
     facts.insert({"OpenCL 2.x", version.substr(0, 10)});
   if (version.starts_with("OpenCL 3.") && facts.contains("CL_DEVICE_MAX_NUM_SUB_GROUPS"))
     facts.insert("OpenCL 3 sub-groups");
-  if (device["CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"]["raw"].number().value_or(0) != 0)
+  if (numberIn(device["CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"]["raw"]).value_or(0) != 0)
     facts.insert("device enqueue");
   return facts;
 }
@@ -180,7 +185,7 @@ void readSpirvQueries(Profile &profile, const Json &device) {
 }
 
 void readAddressingModels(Profile &profile, const Json &device) {
-  const std::optional<std::uint64_t> bits = device["CL_DEVICE_ADDRESS_BITS"].wholeNumber();
+  const std::optional<std::uint64_t> bits = numberIn(device["CL_DEVICE_ADDRESS_BITS"]);
   if (!bits)
     return;
   for (unsigned width : {32U, 64U})
@@ -189,16 +194,16 @@ void readAddressingModels(Profile &profile, const Json &device) {
 }
 
 void readLimits(Profile &profile, const Json &device) {
-  profile.limits[Property::WorkGroupSize] = device["CL_DEVICE_MAX_WORK_GROUP_SIZE"].wholeNumber();
-  profile.limits[Property::WorkGroupMemory] = device["CL_DEVICE_LOCAL_MEM_SIZE"].wholeNumber();
+  profile.limits[Property::WorkGroupSize] = numberIn(device["CL_DEVICE_MAX_WORK_GROUP_SIZE"]);
+  profile.limits[Property::WorkGroupMemory] = numberIn(device["CL_DEVICE_LOCAL_MEM_SIZE"]);
   if (const auto sizes = device["CL_DEVICE_MAX_WORK_ITEM_SIZES"].elements(); sizes.size() >= 3) {
-    profile.limits[Property::WorkGroupSizeX] = sizes[0].wholeNumber();
-    profile.limits[Property::WorkGroupSizeY] = sizes[1].wholeNumber();
-    profile.limits[Property::WorkGroupSizeZ] = sizes[2].wholeNumber();
+    profile.limits[Property::WorkGroupSizeX] = numberIn(sizes[0]);
+    profile.limits[Property::WorkGroupSizeY] = numberIn(sizes[1]);
+    profile.limits[Property::WorkGroupSizeZ] = numberIn(sizes[2]);
   }
   std::set<unsigned> &subGroupSizes = profile.subGroupSizes.emplace();
   for (const Json &size : device["CL_DEVICE_SUB_GROUP_SIZES_INTEL"].oneOrMany())
-    subGroupSizes.insert(size.wholeNumber().value_or(0));
+    subGroupSizes.insert(numberIn(size).value_or(0));
   subGroupSizes.erase(0);
 }
 

@@ -199,6 +199,14 @@ TEST(TargetFile, ARefusalNamesTheCause) {
     EXPECT_TRUE(mentions(errorFrom([&] { Catalog().load(refusal.first); }), refusal.second));
 }
 
+TEST(Clinfo, TakesNumbersSavedAsText) {
+  Catalog catalog;
+  catalog.load(R"({"platforms": [], "devices": [{"online": [{"CL_DEVICE_IL_VERSION": "SPIR-V_1.0",
+    "CL_DEVICE_ADDRESS_BITS": "64", "CL_DEVICE_LOCAL_MEM_SIZE": "4096"}]}]})");
+  EXPECT_EQ(catalog.resolve("device").features.of("Physical32"), Support::Unsupported);
+  EXPECT_EQ(limitOf(catalog.resolve("device"), Property::WorkGroupMemory), 4096U);
+}
+
 void expectSame(const Profile &one, const Profile &other) {
   const auto fields = [](const Profile &of) {
     return std::tie(of.name, of.title, of.vendor, of.kind, of.api, of.os, of.source, of.requested,
