@@ -46,8 +46,7 @@ spirv_tools::Allowances allowancesOf(const Profile &device) {
 }
 
 bool statesVulkanFeatures(const Profile &profile) {
-  return profile.isDevice() && profile.api == "vulkan" &&
-         (!profile.features.listed.empty() || profile.features.others != Support::Supported);
+  return profile.isDevice() && profile.api == "vulkan" && statesFeatures(profile);
 }
 
 } // namespace

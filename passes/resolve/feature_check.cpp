@@ -65,14 +65,12 @@ std::vector<const Requirement *> featureRequirements(const Subject &subject, con
 }
 
 void checkFeatures(const Subject &subject, const Target &target, Problems &problems) {
-  // An environment, or a target file that says nothing of features, allows them all.
-  if (std::ranges::all_of(target.profiles, [](const Profile &profile) {
-        return profile.features.listed.empty() && profile.features.others == Support::Supported;
-      }))
+  if (!subject.analysis.kind.shader || !isVulkan(target) ||
+      std::ranges::none_of(target.profiles, statesFeatures))
     return;
-  for (const Requirement *requirement : featureRequirements(subject, target))
-    if (const Support support = supportOn(target, *requirement); support != Support::Supported)
-      problems.push_back(problemFor(*requirement, target, support));
+  for (const Requirement &requirement : deviceRequirements(subject.module, subject.analysis))
+    if (const Support support = supportOn(target, requirement); support != Support::Supported)
+      problems.push_back(problemFor(requirement, target, support));
 }
 
 } // namespace spirv_legal

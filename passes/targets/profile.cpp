@@ -26,7 +26,7 @@ void intersectLimits(Profile &common, const Profile &other) {
     if (!ours || !theirs)
       ours.reset();
     else
-      ours = name.starts_with("min") ? std::max(*ours, *theirs) : std::min(*ours, *theirs);
+      ours = isLowerBound(name) ? std::max(*ours, *theirs) : std::min(*ours, *theirs);
   }
   if (!common.subGroupSizes)
     common.subGroupSizes = other.subGroupSizes;

@@ -49,6 +49,14 @@ inline std::string_view nameOf(Setting setting) {
   return kSettingNames[static_cast<std::size_t>(setting)];
 }
 
+/// For a key of Profile::deviceLimits.
+inline bool isLowerBound(std::string_view limit) { return limit.starts_with("min"); }
+
+/// False for an environment, or a target file that says nothing of features: it allows them all.
+inline bool statesFeatures(const Profile &profile) {
+  return !profile.features.listed.empty() || profile.features.others != Support::Supported;
+}
+
 /// xnack and sramecc, which a module doesn't record.
 bool isMode(std::string_view feature);
 

@@ -91,5 +91,29 @@ TEST(Module, GivesManyThreadsTheAnswersThatItGivesOne) {
     EXPECT_EQ(answer.get(), expected);
 }
 
+TEST(Module, ARuleOfOneFeatureHoldsThoughAnotherDeviceLacksThatFeature) {
+  const Module module(R"(
+    OpCapability Shader
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %main "main"
+    OpExecutionMode %main LocalSize 1 1 1
+    %u32 = OpTypeInt 32 0
+    %device = OpConstant %u32 1
+    %semantics = OpConstant %u32 72
+    %void = OpTypeVoid
+    %fn = OpTypeFunction %void
+    %main = OpFunction %void None %fn
+    %entry = OpLabel
+    OpMemoryBarrier %device %semantics
+    OpReturn
+    OpFunctionEnd)");
+  const Profile without{.name = "old", .api = "vulkan", .features = {{}, Support::Unsupported}};
+  Profile with = without;
+  with.features.listed["vulkanMemoryModel"] = Support::Supported;
+  EXPECT_EQ(module.check({{without}}).status, Status::Legal);
+  EXPECT_EQ(module.check({{with}}).status, Status::Illegal);
+  EXPECT_EQ(module.check({{without, with}}).status, Status::Illegal);
+}
+
 } // namespace
 } // namespace spirv_legal::testing
