@@ -4,8 +4,10 @@ namespace spirv_legal {
 
 std::vector<Decorated> findDecorated(const ModuleView &module, Decoration wanted) {
   std::vector<Decorated> found;
+  if (!module.mayUse(wanted))
+    return found;
   std::unordered_map<Id, op::Decorate> groups;
-  for (Instruction instruction : module.globals()) {
+  for (Instruction instruction : module.fromFirstDecoration()) {
     if (instruction.is(Op::Decorate)) {
       const op::Decorate decorate{instruction};
       if (decorate.decoration() != wanted)

@@ -15,7 +15,8 @@ struct Decorated {
   Word value;
 };
 
-/// Every application of a decoration, directly or through a group. Takes a pass over the globals.
+/// Every application of a decoration, directly or through a group. Takes a pass over the
+/// decorations, if the module uses this one.
 std::vector<Decorated> findDecorated(const ModuleView &module, Decoration wanted);
 std::unordered_set<Id> idsDecorated(const ModuleView &module, Decoration wanted);
 

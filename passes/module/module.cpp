@@ -146,7 +146,7 @@ void ModuleView::scan() {
     const RoutineShape &shape = kShapes[first % kEarlyOpcodes];
     if (shape.fits(first) && next < end) [[likely]] {
       if (shape.referenceAt) [[unlikely]]
-        expectDefinition(words[offset + shape.referenceAt]);
+        noteReference(Instruction(words + offset), shape.referenceAt);
       if (!shape.resultAt)
         continue;
       const Id id = words[offset + shape.resultAt];
@@ -165,6 +165,17 @@ void ModuleView::scan() {
     capacity = definitions_.size();
   }
   unfulfilled_ -= fulfilled;
+}
+
+inline void ModuleView::noteReference(Instruction instruction, unsigned at) {
+  expectDefinition(instruction[at]);
+  const bool isMember = instruction.is(Op::MemberDecorate);
+  if (!isMember && !instruction.is(Op::Decorate))
+    return;
+  const Word decoration =
+      instruction[isMember ? op::MemberDecorate::kDecorationAt : op::Decorate::kDecorationAt];
+  decorations_.set(decoration % decorations_.size());
+  firstDecoration_ = std::min(firstDecoration_, offsetOf(instruction));
 }
 
 void ModuleView::expectDefinition(Id id) {
@@ -192,7 +203,7 @@ void ModuleView::expectDefinition(Id id) {
     traits_[id] = traits(instruction.resultType());
   }
   if (const unsigned referenceAt = forwardReferenceAt(instruction.op()))
-    expectDefinition(instruction[referenceAt]);
+    noteReference(instruction, referenceAt);
   record(instruction);
 }
 

@@ -4,6 +4,7 @@
 #include "module/declarations.h"
 #include "module/instruction.h"
 
+#include <bitset>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -66,6 +67,15 @@ public:
   [[nodiscard]] InstructionSet instructionSet(Id import) const;
   /// Source positions name their file by an OpString, so a module without one has none.
   [[nodiscard]] bool hasStrings() const { return hasStrings_; }
+  /// False only if no OpDecorate or OpMemberDecorate gives it.
+  [[nodiscard]] bool mayUse(Decoration decoration) const {
+    return decorations_[toWord(decoration) % decorations_.size()];
+  }
+  /// The globals from the first decoration on.
+  [[nodiscard]] InstructionRange fromFirstDecoration() const {
+    const Offset first = std::min(firstDecoration_, firstFunction_);
+    return InstructionRange(words_.subspan(first, firstFunction_ - first));
+  }
 
   [[nodiscard]] Instruction definition(Id id) const {
     return id < definitions_.size() && definitions_[id] > kExpected ? at(definitions_[id])
@@ -112,6 +122,7 @@ private:
 
   void checkHeader() const;
   void scan();
+  void noteReference(Instruction instruction, unsigned at);
   void expectDefinition(Id id);
   void scanWithCare(Offset offset);
   void makeRoomFor(Id id, Offset offset);
@@ -129,7 +140,8 @@ private:
   std::vector<Instruction> declaring_, entryPoints_;
   Declarations declarations_;
   Instruction memoryModel_;
-  Offset firstFunction_ = 0;
+  Offset firstDecoration_ = ~Offset{0}, firstFunction_ = 0;
+  std::bitset<256> decorations_;
   bool inFunction_ = false, hasStrings_ = false;
   /// Not 0 if an id that was referred to may lack a definition.
   std::size_t unfulfilled_ = 0;
