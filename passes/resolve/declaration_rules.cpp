@@ -11,6 +11,23 @@ template <typename Key> std::vector<Offset> placeIn(const std::map<Key, Offset> 
   return found == places.end() ? std::vector<Offset>{} : std::vector<Offset>{found->second};
 }
 
+std::optional<Requirement> unnamedEnabling(Capability capability) {
+  const grammar::Entry *entry = grammar::find(capability);
+  if (!entry || entry->isCoreIn({}) || (!entry->coreSince() && entry->extensions().empty()))
+    return std::nullopt;
+  return Requirement{.rule = &kCapabilityExtension,
+                     .level = Level::Error,
+                     .extensions = entry->extensions(),
+                     .version = entry->coreSince()};
+}
+
+std::string subjectFor(Capability capability) {
+  return concat("modules with capability ", grammar::nameOf(capability));
+}
+std::string subjectFor(std::string_view extension) {
+  return concat("modules with extension ", extension);
+}
+
 } // namespace
 
 DeclarationPlaces::DeclarationPlaces(const ModuleView &module) {
@@ -30,38 +47,36 @@ std::vector<Offset> DeclarationPlaces::of(std::string_view extension) const {
 }
 
 std::optional<Requirement> enablingRequirement(Capability capability) {
-  const grammar::Entry *entry = grammar::find(capability);
-  if (!entry || entry->isCoreIn({}) || (!entry->coreSince() && entry->extensions().empty()))
-    return std::nullopt;
-  return Requirement{.rule = &kCapabilityExtension,
-                     .level = Level::Error,
-                     .subject = concat("modules with capability ", entry->name()),
-                     .extensions = entry->extensions(),
-                     .version = entry->coreSince()};
+  std::optional<Requirement> requirement = unnamedEnabling(capability);
+  if (requirement)
+    requirement->subject = subjectFor(capability);
+  return requirement;
 }
 
 std::vector<Requirement> declarationRequirements(const ModuleView &module,
-                                                 const Declarations &declared) {
-  const DeclarationPlaces places(module);
+                                                 const Declarations &declared,
+                                                 const RequirementTest &isWanted) {
+  std::optional<DeclarationPlaces> places;
   std::vector<Requirement> result;
-  for (Capability capability : declared.capabilities) {
-    std::optional<Requirement> requirement = enablingRequirement(capability);
-    if (requirement) {
-      requirement->uses = places.of(capability);
-      result.push_back(std::move(*requirement));
-    }
-  }
-  for (const std::string &name : declared.extensions) {
+  auto add = [&](Requirement requirement, const auto &declaration) {
+    if (!isWanted(requirement))
+      return;
+    requirement.subject = subjectFor(declaration);
+    requirement.uses = (places ? *places : places.emplace(module)).of(declaration);
+    result.push_back(std::move(requirement));
+  };
+  for (Capability capability : declared.capabilities)
+    if (std::optional<Requirement> requirement = unnamedEnabling(capability))
+      add(std::move(*requirement), capability);
+  for (std::string_view name : declared.extensions) {
     const grammar::ExtensionInfo *extension = grammar::findExtension(name);
     if (!extension || std::max(extension->leastVersion(), extension->statedVersion()) == Version{})
       continue;
     const bool isEnforced = extension->leastVersion() != Version{};
-    result.push_back(
-        {.rule = &kExtensionVersion,
+    add({.rule = &kExtensionVersion,
          .level = isEnforced ? Level::Error : Level::Warning,
-         .subject = concat("modules with extension ", name),
-         .version = isEnforced ? extension->leastVersion() : extension->statedVersion(),
-         .uses = places.of(name)});
+         .version = isEnforced ? extension->leastVersion() : extension->statedVersion()},
+        name);
   }
   return result;
 }
@@ -72,10 +87,9 @@ std::vector<Requirement> apiRequirements(const Subject &subject, const Target &t
     return {};
   std::vector<Requirement> result;
   for (Capability capability : subject.declared.capabilities)
-    for (const Prerequisite *needed :
-         prerequisitesOf({{capability}}, subject.analysis.kind, subject.module.version())) {
-      if (needed->enforcedBy != (isOpenCL ? Prerequisite::Api::OpenCL : Prerequisite::Api::Vulkan))
-        continue;
+    if (const Prerequisite *needed = enforcedPrerequisiteOf(capability, subject.analysis.kind,
+                                                            isOpenCL ? Prerequisite::Api::OpenCL
+                                                                     : Prerequisite::Api::Vulkan)) {
       Requirement &requirement = result.emplace_back(
           Requirement{.rule = &kCapabilityPrerequisite,
                       .level = Level::Error,

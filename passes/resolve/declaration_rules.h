@@ -3,6 +3,8 @@
 
 #include "resolve/resolution.h"
 
+#include <functional>
+
 namespace spirv_legal {
 
 inline constexpr Rule kCapabilityExtension{
@@ -31,8 +33,11 @@ private:
 /// The extension or version that enables a capability; nothing if every version has it.
 std::optional<Requirement> enablingRequirement(Capability capability);
 
+/// It is shown requirements that have no subject and no uses yet.
+using RequirementTest = std::function<bool(const Requirement &)>;
 std::vector<Requirement> declarationRequirements(const ModuleView &module,
-                                                 const Declarations &declared);
+                                                 const Declarations &declared,
+                                                 const RequirementTest &isWanted);
 
 /// What the target's API asks for along with the declared capabilities.
 std::vector<Requirement> apiRequirements(const Subject &subject, const Target &target);

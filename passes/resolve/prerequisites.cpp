@@ -51,6 +51,11 @@ struct OfCapabilities {
   /// The kinds of module in which it holds.
   ModuleKind kinds;
   Prerequisite prerequisite;
+
+  /// A module of both kinds is for neither Vulkan nor OpenCL.
+  [[nodiscard]] bool holdsIn(ModuleKind kind) const {
+    return (kinds.shader || !kind.shader) && (kinds.kernel || !kind.kernel);
+  }
 };
 
 constexpr ModuleKind kShaders{.shader = true}, kKernels{.kernel = true}, kAll{true, true};
@@ -86,11 +91,19 @@ std::vector<const Prerequisite *> prerequisitesOf(const Declarations &declaratio
   };
   for (const OfExtensions &row : extensionTable())
     consider(row, declarations.extensions);
-  // A module of both kinds is for neither Vulkan nor OpenCL.
   for (const OfCapabilities &row : capabilityTable())
-    if ((row.kinds.shader || !kind.shader) && (row.kinds.kernel || !kind.kernel))
+    if (row.holdsIn(kind))
       consider(row, declarations.capabilities);
   return found;
+}
+
+const Prerequisite *enforcedPrerequisiteOf(Capability capability, ModuleKind kind,
+                                           Prerequisite::Api api) {
+  for (const OfCapabilities &row : capabilityTable())
+    if (row.prerequisite.enforcedBy == api && row.holdsIn(kind) &&
+        std::ranges::count(row.dependents, capability))
+      return &row.prerequisite;
+  return nullptr;
 }
 
 std::optional<Op> mandatoryInstructionOf(Capability capability) {

@@ -22,6 +22,10 @@ struct Prerequisite {
 std::vector<const Prerequisite *> prerequisitesOf(const Declarations &declarations, ModuleKind kind,
                                                   Version version);
 
+/// The one whose absence the API makes an error; null if there is none.
+const Prerequisite *enforcedPrerequisiteOf(Capability capability, ModuleKind kind,
+                                           Prerequisite::Api api);
+
 /// The instruction without which a module may not declare the capability.
 std::optional<Op> mandatoryInstructionOf(Capability capability);
 

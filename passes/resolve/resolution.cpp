@@ -7,17 +7,44 @@
 namespace spirv_legal {
 namespace {
 
+/// The known capabilities that some declarations give, written or implied.
+class ImpliedCapabilities {
+public:
+  void add(const Declarations &declarations) {
+    for (Capability capability : declarations.capabilities)
+      add(capability);
+  }
+  [[nodiscard]] bool contains(Capability capability) const {
+    return std::ranges::find(list_, capability) != list_.end();
+  }
+  [[nodiscard]] std::span<const Capability> list() const { return list_; }
+
+private:
+  // NOLINTNEXTLINE(misc-no-recursion): as deep as the grammar's chains of capabilities.
+  void add(Capability capability) {
+    const grammar::Entry *entry = grammar::find(capability);
+    if (!entry || contains(capability))
+      return;
+    list_.reserve(16);
+    list_.push_back(capability);
+    for (Capability implied : entry->capabilities())
+      add(implied);
+  }
+
+  std::vector<Capability> list_;
+};
+
 /// Declarations, with all that their capabilities imply.
-struct Coverage {
-  Declarations written;
-  CapabilitySet implied;
+template <typename Written> struct CoverageOf {
+  Written written;
+  ImpliedCapabilities implied;
 
   void add(const Declarations &more) {
     written.add(more);
-    for (Capability capability : more.capabilities)
-      grammar::addWithImplied(implied, capability);
+    implied.add(more);
   }
 };
+using Coverage = CoverageOf<Declarations>;
 
 Declarations conditionalDeclarations(const ModuleView &module) {
   Declarations found;
@@ -35,42 +62,53 @@ public:
            bool warningsAreErrors)
       : subject_(subject), environment_(subject.module, subject.analysis.kind, target),
         disabledWarnings_(disabledWarnings), warningsAreErrors_(warningsAreErrors),
-        conditional_(conditionalDeclarations(subject.module)) {
-    declared_.add(subject.declared);
-    declared_.add(conditional_);
-    planned_ = fixed_ = declared_;
+        conditional_(conditionalDeclarations(subject.module)), declared_{subject.declared} {
+    declared_.implied.add(subject.declared);
+    declared_.implied.add(conditional_);
   }
 
   Resolution run() {
-    for (Requirement &requirement : declarationRequirements(subject_.module, subject_.declared))
+    auto isOpen = [&](const Requirement &requirement) {
+      return isReported(requirement) && !isMet(requirement, declared_);
+    };
+    for (Requirement &requirement :
+         declarationRequirements(subject_.module, subject_.declared, isOpen))
       result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
     for (Requirement &requirement : apiRequirements(subject_, environment_.target()))
       result_.derived.push_back(std::make_unique<Requirement>(std::move(requirement)));
     std::vector<const Requirement *> open;
-    auto consider = [&](const Requirement &requirement) {
-      if (isReported(requirement) && !isMet(requirement, declared_))
-        open.push_back(&requirement);
-    };
     for (const std::unique_ptr<Requirement> &requirement : result_.derived)
-      consider(*requirement);
-    std::ranges::for_each(subject_.analysis.requirements, consider);
+      if (isOpen(*requirement))
+        open.push_back(requirement.get());
+    for (const Requirement &requirement : subject_.analysis.requirements)
+      if (isOpen(requirement))
+        open.push_back(&requirement);
+    if (open.empty() && !mayLackImpliedExtension(declared_))
+      return std::move(result_);
 
+    fixed_ = {subject_.declared, declared_.implied};
+    fixed_.written.add(conditional_);
+    planned_ = fixed_;
     result_.findings.reserve(open.size());
     settle(open);
     dropFutileAdvice();
     requireImpliedExtensions();
-    result_.additions = fixed_.written.without(declared_.written);
+    result_.additions = undeclared(fixed_.written);
     return std::move(result_);
   }
 
 private:
+  [[nodiscard]] Declarations undeclared(const Declarations &some) const {
+    return some.without(subject_.declared).without(conditional_);
+  }
+
   [[nodiscard]] bool isReported(const Requirement &requirement) const {
     return requirement.level != Level::Keep &&
            (isError(requirement, environment_.target()) ||
             !disabledWarnings_.contains(requirement.rule->name));
   }
 
-  [[nodiscard]] bool counts(Capability capability, const Coverage &coverage) const {
+  [[nodiscard]] bool counts(Capability capability, const auto &coverage) const {
     if (conditional_.capabilities.contains(capability))
       return true;
     // spirv-val asks for a version only of capabilities that are written out.
@@ -79,12 +117,12 @@ private:
              coverage.written.capabilities.contains(capability));
   }
 
-  [[nodiscard]] bool counts(std::string_view extension, const Coverage &coverage) const {
+  [[nodiscard]] bool counts(std::string_view extension, const auto &coverage) const {
     return conditional_.extensions.contains(extension) ||
            (coverage.written.extensions.contains(extension) && environment_.allows(extension));
   }
 
-  [[nodiscard]] bool isMet(const Requirement &requirement, const Coverage &coverage) const {
+  [[nodiscard]] bool isMet(const Requirement &requirement, const auto &coverage) const {
     return spirv_legal::isMet(requirement, environment_.version(),
                               [&](const auto &feature) { return counts(feature, coverage); });
   }
@@ -169,7 +207,7 @@ private:
     Finding finding{.requirement = &requirement, .isFixable = isMet(requirement, planned_)};
     if (finding.isFixable) {
       finding.isLeftByFix = !isMet(requirement, fixed_);
-      finding.wanted = plannedFor(requirement).without(declared_.written);
+      finding.wanted = undeclared(plannedFor(requirement));
       return finding;
     }
     const Environment anywhere = environment_.unrestricted();
@@ -224,13 +262,17 @@ private:
           finding = {finding.requirement, found->second->wanted, found->second->forbidden};
   }
 
+  [[nodiscard]] bool mayLackImpliedExtension(const auto &coverage) const {
+    return std::ranges::any_of(coverage.implied.list(), [&](Capability one) {
+      return !coverage.written.capabilities.contains(one) &&
+             !environment_.enablingExtensions(one).empty();
+    });
+  }
+
   /// spirv-val doesn't ask for the extension of a capability that is only implied, but a driver
   /// may.
   void requireImpliedExtensions() {
-    if (std::ranges::all_of(planned_.implied, [&](Capability one) {
-          return planned_.written.capabilities.contains(one) ||
-                 environment_.enablingExtensions(one).empty();
-        }))
+    if (!mayLackImpliedExtension(planned_))
       return;
     for (const Requirement &use : subject_.analysis.requirements) {
       auto isCovered = [&](Capability capability) { return counts(capability, planned_); };
@@ -260,8 +302,9 @@ private:
   const RuleNames &disabledWarnings_;
   bool warningsAreErrors_;
   Declarations conditional_;
-  /// Now, after a fix, and with every warning met as well.
-  Coverage declared_, fixed_, planned_;
+  CoverageOf<const Declarations &> declared_;
+  /// After a fix, and with every warning met as well.
+  Coverage fixed_, planned_;
   std::map<Capability, unsigned> demand_;
   Resolution result_;
 };

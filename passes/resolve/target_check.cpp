@@ -191,7 +191,11 @@ void explainRefusal(const Declarations &forbidden, const Target &target, Diagnos
 
 void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,
                        Problems &problems) {
-  if (target.profiles.empty())
+  auto isSupported = [&](const auto &feature) {
+    return supportOf(target, feature) == Support::Supported;
+  };
+  if (std::ranges::all_of(subject.declared.capabilities, isSupported) &&
+      std::ranges::all_of(subject.declared.extensions, isSupported))
     return;
   DeclarationChecker checker(subject, target, problems);
   const Declarations unreported = subject.declared.without(reported);
