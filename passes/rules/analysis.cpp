@@ -36,18 +36,21 @@ void visitInstructions(Context &context, Families families, bool withGrammar) {
   FamilyMask everyone = withGrammar ? kGrammarBit : 0;
   for (std::size_t i = 0; i < families.size(); ++i)
     everyone |= families[i]->visit ? 1U << i : 0;
-  std::vector<FamilyMask> interestByOpcode(grammar::kOpcodeShapes.size(), everyone);
-  const std::span<FamilyMask> interests = interestByOpcode;
-  GrammarRules grammarRules(context);
+  // Unknown opcodes share the last place.
+  const std::span<const grammar::Entry> opcodes = grammar::opcodes().entries();
+  std::vector<FamilyMask> interests(opcodes.size() + 1, everyone);
+  std::optional<GrammarRules> grammarRules;
+  if (withGrammar)
+    grammarRules.emplace(context);
   ByFirstWord<Likeness> quiet;
 
   for (Instruction instruction : context.module.instructions()) {
     Likeness &knownQuiet = quiet[instruction];
     if (knownQuiet.matches(instruction)) [[likely]]
       continue;
-    FamilyMask &interested =
-        interests[std::min<std::size_t>(toWord(instruction.op()), interests.size() - 1)];
-    if ((interested & kGrammarBit) && grammarRules.visit(instruction) == Interest::None)
+    const grammar::Entry *opcode = grammar::find(instruction.op());
+    FamilyMask &interested = opcode ? interests[opcode - opcodes.data()] : interests.back();
+    if ((interested & kGrammarBit) && grammarRules->visit(instruction) == Interest::None)
       interested &= ~kGrammarBit;
     for (unsigned rest = interested & ~kGrammarBit; rest; rest &= rest - 1) {
       const int family = std::countr_zero(rest);
@@ -57,7 +60,7 @@ void visitInstructions(Context &context, Families families, bool withGrammar) {
     if (!interested)
       knownQuiet = {instruction, 0};
     else if (interested == kGrammarBit)
-      if (const Likeness *like = grammarRules.quietLike(instruction))
+      if (const Likeness *like = grammarRules->quietLike(instruction))
         knownQuiet = *like;
   }
 }
