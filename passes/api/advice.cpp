@@ -53,11 +53,7 @@ void adviseLegalize(Problems &problems, const Draft &draft, const Options &optio
   Draft trial = draft;
   Problems after;
   try {
-    PassOutcome outcome = rewriteAndCheck(draft, {.target = options.target,
-                                                  .passes = {Pass::Legalize},
-                                                  .specConstants = options.specConstants,
-                                                  .warningsAreErrors = options.warningsAreErrors,
-                                                  .disabledWarnings = options.disabledWarnings});
+    PassOutcome outcome = rewriteAndCheck(draft, {{Pass::Legalize}}, options);
     trial = std::move(outcome.draft);
     after = std::move(outcome.problems);
   } catch (const Error &) {
@@ -108,9 +104,9 @@ void adviseDropping(Problems &problems, const ModuleView &module) {
 void addAdvice(Problems &problems, const Draft &draft, const Options &options) {
   if (std::ranges::none_of(problems, isBeyondFix))
     return;
-  if (!hasPass(options, Pass::Legalize) && mayLegalize(draft.subject(), options.target))
+  if (!hasPass(options.passes, Pass::Legalize) && mayLegalize(draft.subject(), options.target))
     adviseLegalize(problems, draft, options);
-  if (!hasPass(options, Pass::DropUnsupported) && !options.target.profiles.empty())
+  if (!hasPass(options.passes, Pass::DropUnsupported) && !options.target.profiles.empty())
     adviseDropping(problems, draft.module());
   if (draft.module().isVersionAssumed())
     for (Problem &problem : problems)

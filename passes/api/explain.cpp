@@ -15,8 +15,9 @@ namespace {
 /// The declarations after a fix: for the target where it allows one, else for any.
 Declarations completed(const Subject &subject, const Options &options) {
   Declarations declared = subject.declared;
-  for (const Target &target : {options.target, Target{}})
-    declared.add(resolve({subject.module, subject.analysis, declared}, target,
+  const Target any;
+  for (const Target *target : {&options.target, &any})
+    declared.add(resolve({subject.module, subject.analysis, declared}, *target,
                          options.disabledWarnings, true)
                      .additions);
   return declared;

@@ -32,7 +32,7 @@ PassOutcome dropUnsupported(RootSelection roots, PassOutcome outcome, const Opti
       return outcome;
     }
     std::ranges::move(dropped, std::back_inserter(drops));
-    outcome = rewriteAndCheck(roots.kept(options.target, true), options);
+    outcome = rewriteAndCheck(roots.kept(options.target, true), options.passes, options);
   }
   applyWarningOptions(drops, options);
   outcome.drops = std::move(drops);
@@ -41,13 +41,13 @@ PassOutcome dropUnsupported(RootSelection roots, PassOutcome outcome, const Opti
 
 } // namespace
 
-PassOutcome rewriteAndCheck(Draft draft, const Options &options) {
+PassOutcome rewriteAndCheck(Draft draft, std::span<const Pass> passes, const Options &options) {
   auto [ofPasses, lowerings] =
-      hasPass(options, Pass::Legalize) ? legalize(draft, options.target) : LegalizeOutcome{};
-  if (hasPass(options, Pass::Legalize) || hasPass(options, Pass::Fix))
+      hasPass(passes, Pass::Legalize) ? legalize(draft, options.target) : LegalizeOutcome{};
+  if (hasPass(passes, Pass::Legalize) || hasPass(passes, Pass::Fix))
     std::ranges::move(fix(draft, options), std::back_inserter(ofPasses));
   // After the fix, so that a declaration which the target refuses goes once another serves.
-  if (hasPass(options, Pass::Trim))
+  if (hasPass(passes, Pass::Trim))
     draft.declare(trim(draft.subject(), options.target));
   Problems problems = check(draft.subject(), options);
   problems.insert(problems.begin(), std::move_iterator(ofPasses.begin()),
@@ -57,13 +57,14 @@ PassOutcome rewriteAndCheck(Draft draft, const Options &options) {
 }
 
 PassOutcome runPasses(const AnalyzedModule &input, const Options &options) {
-  PassOutcome outcome =
-      rewriteAndCheck(options.entryPoints.empty()
-                          ? Draft(input)
-                          : RootSelection(input, options.entryPoints).kept(options.target, false),
-                      options);
-  if (hasPass(options, Pass::DropUnsupported) && hasErrors(outcome.problems))
-    return dropUnsupported(RootSelection(input, options.entryPoints), std::move(outcome), options);
+  std::optional<RootSelection> roots;
+  if (!options.entryPoints.empty())
+    roots.emplace(input, options.entryPoints);
+  PassOutcome outcome = rewriteAndCheck(roots ? roots->kept(options.target, false) : Draft(input),
+                                        options.passes, options);
+  if (hasPass(options.passes, Pass::DropUnsupported) && hasErrors(outcome.problems))
+    return dropUnsupported(roots ? std::move(*roots) : RootSelection(input, {}), std::move(outcome),
+                           options);
   return outcome;
 }
 

@@ -16,12 +16,12 @@ struct PassOutcome {
 };
 
 PassOutcome runPasses(const AnalyzedModule &input, const Options &options);
-/// Legalizes, fixes and trims as the options say, and checks the result.
-PassOutcome rewriteAndCheck(Draft draft, const Options &options);
+/// Legalizes, fixes and trims as `passes` say, and checks the result.
+PassOutcome rewriteAndCheck(Draft draft, std::span<const Pass> passes, const Options &options);
 
 void applyWarningOptions(Problems &problems, const Options &options);
-inline bool hasPass(const Options &options, Pass pass) {
-  return std::ranges::count(options.passes, pass) > 0;
+inline bool hasPass(std::span<const Pass> passes, Pass pass) {
+  return std::ranges::count(passes, pass) > 0;
 }
 
 } // namespace spirv_legal
