@@ -61,8 +61,9 @@ struct Matrix {
   [[nodiscard]] Status status() const;
 };
 
-/// `options.target` narrows every column. No use is located and no remedy is tried, so a cell costs
-/// less than Module::check(). Safe to call from many threads at once.
+/// `options.target` narrows every column, at the price of a copy for each cell. No use is located
+/// and no remedy is tried, so a cell costs less than Module::check(). Safe to call from many
+/// threads at once.
 MatrixRow judgeOnEach(std::string name, const Module &module, std::span<const MatrixColumn> columns,
                       const Options &options = {});
 

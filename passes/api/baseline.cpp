@@ -115,7 +115,7 @@ void Baseline::addSizes(const AnalyzedModule &input, const Options &options) {
     }
   }
   for (const LimitDemand &demand : limitDemands(module, options.specConstants))
-    widen(demand.limit, demand.amount);
+    widen(std::string(demand.limit), demand.amount);
 }
 
 void Baseline::raise(Property property, std::uint64_t amount) {
@@ -124,7 +124,7 @@ void Baseline::raise(Property property, std::uint64_t amount) {
 
 void Baseline::widen(const std::string &deviceLimit, std::int64_t amount) {
   std::int64_t &limit = deviceLimits_[deviceLimit];
-  limit = deviceLimit.starts_with("min") ? std::min(limit, amount) : std::max(limit, amount);
+  limit = isLowerBound(deviceLimit) ? std::min(limit, amount) : std::max(limit, amount);
 }
 
 void Baseline::add(const Baseline &other) {

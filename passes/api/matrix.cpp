@@ -2,6 +2,7 @@
 
 #include "api/pipeline.h"
 #include "api/unreadable.h"
+#include "resolve/check.h"
 #include "resolve/target_check.h"
 #include "resolve/vulkan_needs.h"
 #include "targets/profile.h"
@@ -76,17 +77,45 @@ void addShortfalls(const Problem &problem, const ModuleView &module, const Targe
   add(isDoubt(problem) || problem.rule == &kUnsupported ? Kind::Other : Kind::Module);
 }
 
-MatrixCell judgeCell(const AnalyzedModule &input, const Options &options) {
-  const PassOutcome outcome = runPasses(input, options);
+MatrixCell cellFor(const Problems &problems, const ModuleView &module, const Target &target) {
   MatrixCell cell;
-  for (const Problem &problem : outcome.problems)
+  for (const Problem &problem : problems)
     if (problem.isError() || isDoubt(problem)) {
       cell.verdict =
           std::max(cell.verdict, problem.isError() ? Verdict::Illegal : Verdict::Doubtful);
-      addShortfalls(problem, outcome.draft.module(), options.target, cell.shortfalls);
+      addShortfalls(problem, module, target, cell.shortfalls);
     }
   return cell;
 }
+
+/// Judges one module on one target after another.
+class RowJudge {
+public:
+  RowJudge(const AnalyzedModule &input, const Options &options)
+      : options_(options), draft_(input), measurements_(draft_.module(), options.specConstants) {}
+
+  MatrixCell judge(const Target &target) {
+    // A device's profile takes far longer to copy than to check against.
+    if (!options_.target.profiles.empty() || !options_.passes.empty() ||
+        !options_.entryPoints.empty())
+      return judgeOnCopy(target);
+    Problems problems = check(draft_.subject(), options_, target, measurements_);
+    applyWarningOptions(problems, options_);
+    return cellFor(problems, draft_.module(), target);
+  }
+
+private:
+  [[nodiscard]] MatrixCell judgeOnCopy(const Target &target) const {
+    Options ofCell = options_;
+    std::ranges::copy(target.profiles, std::back_inserter(ofCell.target.profiles));
+    const PassOutcome outcome = runPasses(draft_.input(), ofCell);
+    return cellFor(outcome.problems, outcome.draft.module(), ofCell.target);
+  }
+
+  const Options &options_;
+  Draft draft_;
+  Measurements measurements_;
+};
 
 } // namespace
 
@@ -103,15 +132,10 @@ MatrixRow judgeOnEach(std::string name, const Module &module, std::span<const Ma
                       const Options &options) {
   MatrixRow row{std::move(name)};
   const Result failure = orUnreadable([&] {
-    Options ofCell = options;
-    std::vector<Profile> &profiles = ofCell.target.profiles;
+    RowJudge judge(analyzedOf(module), options);
     row.cells.reserve(columns.size());
-    for (const MatrixColumn &column : columns) {
-      // Assigning over the last column's profiles reuses their memory.
-      profiles.resize(options.target.profiles.size() + column.target.profiles.size());
-      std::ranges::copy_backward(column.target.profiles, profiles.end());
-      row.cells.push_back(judgeCell(analyzedOf(module), ofCell));
-    }
+    for (const MatrixColumn &column : columns)
+      row.cells.push_back(judge.judge(column.target));
     return Result{};
   });
   if (failure.status == Status::Unreadable)

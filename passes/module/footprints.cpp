@@ -14,6 +14,13 @@ Footprint together(const Footprint &one, const Footprint &other) {
 } // namespace
 
 /// All leaves are at one depth. A leaf has a bit for each of the variables from `first` on.
+Quantity bytesIn(std::span<const Footprint> variables) {
+  Footprint total;
+  for (const Footprint &variable : variables)
+    total = together(total, variable);
+  return total.separate + total.shared;
+}
+
 struct FootprintSets::Branch {
   Set low, high;
   std::size_t first = 0;

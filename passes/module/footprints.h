@@ -4,6 +4,7 @@
 #include "spirv-legal/requirements.h"
 
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace spirv_legal {
@@ -12,6 +13,8 @@ namespace spirv_legal {
 struct Footprint {
   Quantity separate, shared;
 };
+
+Quantity bytesIn(std::span<const Footprint> variables);
 
 /// Immutable sets of numbered variables. Each is a binary trie that shares its unchanged branches
 /// with the sets that it was made from, so a union costs only as much as its operands differ.

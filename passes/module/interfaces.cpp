@@ -10,22 +10,51 @@ constexpr Word kPerLocation = 4;
 
 void raise(Quantity &most, const Quantity &amount) { most = largerOf(most, amount); }
 
+bool isInputOrOutput(Instruction variable) {
+  return isVariableIn(variable, StorageClass::Input) ||
+         isVariableIn(variable, StorageClass::Output);
+}
+
 } // namespace
 
-Interfaces::Interfaces(const ModuleView &module, const Constants &constants, const TypeSizes &sizes)
+Interfaces::Interfaces(const ModuleView &module, const Constants &constants,
+                       const LazyTypeSizes &sizes)
     : module_(module), constants_(constants), sizes_(sizes) {
   if (std::ranges::all_of(module.entryPoints(), [](Instruction entry) {
         return op::EntryPoint{entry}.executionModel() == ExecutionModel::GLCompute;
       }))
     return;
+  const std::vector<Instruction> types = listTypes();
   for (Decoration kind : {Decoration::Location, Decoration::Component, Decoration::BuiltIn,
                           Decoration::Patch, Decoration::PerPrimitiveEXT, Decoration::PerVertexKHR,
                           Decoration::Offset, Decoration::XfbBuffer, Decoration::Stream})
     for (const Decorated &decorated : findDecorated(module, kind))
-      decorations_[{kind, decorated.target, decorated.member.value_or(kWhole)}] = decorated.value;
-  for (Instruction type : module.globals())
-    if (type.opClass() == OpClass::TypeDeclaration && type.result())
-      shapes_[type.result()] = measure(type);
+      if (isInputOrOutput(module.definition(decorated.target)) ||
+          shapes_.contains(decorated.target))
+        decorations_[{kind, decorated.target, decorated.member.value_or(kWhole)}] = decorated.value;
+  for (Instruction type : types)
+    shapes_[type.result()] = measure(type);
+}
+
+/// Those that the inputs and outputs hold, parts first. Gives each its place in `shapes_`.
+std::vector<Instruction> Interfaces::listTypes() {
+  std::vector<Instruction> types;
+  auto add = [&](Id id) {
+    if (module_.definition(id) && shapes_.try_emplace(id).second)
+      types.push_back(module_.definition(id));
+  };
+  for (Instruction entry : module_.entryPoints())
+    for (Id id : op::EntryPoint{entry}.interfaces())
+      if (isInputOrOutput(module_.definition(id)))
+        add(dataTypeOf(module_, module_.definition(id)));
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is read.
+  for (std::size_t next = 0; next < types.size(); ++next)
+    if (const Instruction type = types[next]; type.is(Op::TypeStruct))
+      std::ranges::for_each(op::TypeStruct{type}.memberTypes(), add);
+    else if (isArray(type) || type.is(Op::TypeMatrix))
+      add(elementTypeOf(type));
+  std::ranges::sort(types, {}, [&](Instruction type) { return module_.offsetOf(type); });
+  return types;
 }
 
 std::optional<Word> Interfaces::decoration(Decoration kind, Id target, Word member) const {
@@ -124,6 +153,8 @@ bool Interfaces::isArrayed(ExecutionModel model, Instruction variable) const {
 std::vector<Interfaces::Variable> Interfaces::variablesOf(op::EntryPoint entry,
                                                           StorageClass storage) const {
   std::vector<Variable> variables;
+  if (entry.executionModel() == ExecutionModel::GLCompute)
+    return variables;
   // Before SPIR-V 1.4 a list may name a variable twice.
   std::unordered_set<Id> seen;
   for (Id id : entry.interfaces()) {

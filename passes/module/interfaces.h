@@ -29,7 +29,7 @@ public:
     Word stream = 0;
   };
 
-  Interfaces(const ModuleView &module, const Constants &constants, const TypeSizes &sizes);
+  Interfaces(const ModuleView &module, const Constants &constants, const LazyTypeSizes &sizes);
 
   /// Those of one storage class, without the outer array that some stages give them.
   [[nodiscard]] std::vector<Variable> variablesOf(op::EntryPoint entry, StorageClass storage) const;
@@ -50,6 +50,7 @@ private:
     std::optional<Word> xfbBuffer, stream;
   };
 
+  [[nodiscard]] std::vector<Instruction> listTypes();
   [[nodiscard]] std::optional<Word> decoration(Decoration kind, Id target,
                                                Word member = kWhole) const;
   [[nodiscard]] Shape shapeOf(Id type) const;
@@ -60,7 +61,7 @@ private:
 
   const ModuleView &module_;
   const Constants &constants_;
-  const TypeSizes &sizes_;
+  const LazyTypeSizes &sizes_;
   std::map<std::tuple<Decoration, Id, Word>, Word> decorations_;
   std::unordered_map<Id, Shape> shapes_;
 };

@@ -36,16 +36,14 @@ std::vector<bool> leadingTo(const ReferenceGraph &graph, std::span<const Node> v
 }
 
 std::vector<Footprint> footprintsOf(const ModuleView &module, const TypeSizes &types,
-                                    std::span<const Node> nodes) {
+                                    std::span<const Instruction> variables) {
   const std::unordered_set<Id> blocks = idsDecorated(module, Decoration::Block);
   std::vector<Footprint> footprints;
-  for (Node node : nodes)
-    if (const Instruction variable = module.references().definitionOf(node);
-        isWorkGroupVariable(variable)) {
-      const Id type = dataTypeOf(module, variable);
-      Footprint &footprint = footprints.emplace_back();
-      (blocks.contains(type) ? footprint.shared : footprint.separate) = types.sizeOf(type);
-    }
+  for (Instruction variable : variables) {
+    const Id type = dataTypeOf(module, variable);
+    Footprint &footprint = footprints.emplace_back();
+    (blocks.contains(type) ? footprint.shared : footprint.separate) = types.sizeOf(type);
+  }
   return footprints;
 }
 
@@ -63,7 +61,11 @@ std::vector<Quantity> sumOverComponents(const ModuleView &module, const TypeSize
     forEachCallee(node, [&](std::uint32_t callee) { ++usesLeft[callee]; });
 
   // Numbered in this order, the variables that a function reaches mostly lie side by side.
-  const FootprintSets sets(footprintsOf(module, types, components.order));
+  std::vector<Instruction> variables;
+  for (Node node : components.order)
+    if (isWorkGroupVariable(graph.definitionOf(node)))
+      variables.push_back(graph.definitionOf(node));
+  const FootprintSets sets(footprintsOf(module, types, variables));
   std::size_t nextVariable = 0;
   std::vector<FootprintSets::Set> reached(components.count);
   std::vector<Quantity> totals(components.count);
@@ -86,25 +88,34 @@ std::vector<Quantity> sumOverComponents(const ModuleView &module, const TypeSize
   return totals;
 }
 
-/// For each entry point, the memory of the work-group variables that its function reaches.
+/// For each entry point, the memory of its work-group variables.
 std::vector<Quantity> measureWorkGroupVariables(const ModuleView &module,
-                                                const Constants &constants, Padding padding) {
+                                                const Constants &constants, Padding padding,
+                                                Counted counted) {
   std::vector<Quantity> memory(module.entryPoints().size());
-  std::vector<Node> variables;
+  std::vector<Instruction> definitions;
   for (Instruction global : module.globals())
     if (isWorkGroupVariable(global))
-      variables.push_back(module.references().nodeOf(global.result()));
-  if (variables.empty())
+      definitions.push_back(global);
+  if (definitions.empty())
     return memory;
+  const TypeSizes types(module, constants, padding);
+  if (counted == Counted::All) {
+    std::ranges::fill(memory, bytesIn(footprintsOf(module, types, definitions)));
+    return memory;
+  }
 
   const ReferenceGraph &graph = module.references();
+  std::vector<Node> variables;
+  variables.reserve(definitions.size());
+  for (Instruction variable : definitions)
+    variables.push_back(graph.nodeOf(variable.result()));
   std::vector<Node> functions;
   for (Instruction entryPoint : module.entryPoints())
     functions.push_back(graph.nodeOf(op::EntryPoint{entryPoint}.entryPoint()));
   const Components components =
       findComponents(graph.successors(), functions, leadingTo(graph, variables));
-  const std::vector<Quantity> totals =
-      sumOverComponents(module, TypeSizes(module, constants, padding), components);
+  const std::vector<Quantity> totals = sumOverComponents(module, types, components);
   for (std::size_t i = 0; i < functions.size(); ++i)
     if (components.of[functions[i]] != Components::kNone)
       memory[i] = totals[components.of[functions[i]]];
@@ -158,12 +169,14 @@ std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module,
 }
 
 std::vector<EntryPointResources> measureEntryPoints(const ModuleView &module,
-                                                    const Constants &constants, Padding padding) {
+                                                    const Constants &constants, Padding padding,
+                                                    Counted counted) {
   if (module.entryPoints().empty())
     return {};
   std::unordered_map<Id, EntryPointResources> modes = readExecutionModes(module, constants);
   const std::vector<Quantity> builtInSize = builtInWorkGroupSize(module, constants);
-  const std::vector<Quantity> memory = measureWorkGroupVariables(module, constants, padding);
+  const std::vector<Quantity> memory =
+      measureWorkGroupVariables(module, constants, padding, counted);
 
   std::vector<EntryPointResources> result;
   for (Instruction instruction : module.entryPoints()) {

@@ -64,33 +64,36 @@ TypeSizes::TypeSizes(const ModuleView &module, const Constants &constants, Paddi
   }
   // A type's parts come before it, so one pass needs no recursion.
   for (Instruction type : module.globals())
-    if (type.is(Op::TypeForwardPointer))
-      layouts_[op::TypeForwardPointer{type}.pointerType()] = measure(type, constants);
-    else if (type.opClass() == OpClass::TypeDeclaration && type.result())
-      layouts_[type.result()] = measure(type, constants);
+    if (const std::optional<Layout> layout = measureComposite(type, constants))
+      layouts_.emplace(type.result(), *layout);
 }
 
-TypeSizes::Layout TypeSizes::layoutOf(Id type) const {
-  auto found = layouts_.find(type);
-  return found == layouts_.end() ? Layout{} : found->second;
+TypeSizes::Layout TypeSizes::scalar(std::uint64_t bytes) const {
+  return {fixed(bytes), isPadded_ ? std::max<std::uint64_t>(bytes, 1) : 1};
 }
 
-TypeSizes::Layout TypeSizes::measure(Instruction type, const Constants &constants) const {
-  auto scalar = [&](std::uint64_t bytes) {
-    return Layout{fixed(bytes), isPadded_ ? std::max<std::uint64_t>(bytes, 1) : 1};
-  };
+TypeSizes::Layout TypeSizes::layoutOf(Id id) const {
+  const Instruction type = module_.definition(id);
   switch (type.op()) {
   case Op::TypeBool: return scalar(isKernel_ ? 1 : 4);
   case Op::TypeInt:
   case Op::TypeFloat:
     return scalar(std::bit_ceil((std::uint64_t{op::TypeInt{type}.width()} + 7) / 8));
-  case Op::TypeForwardPointer:
   case Op::TypeUntypedPointerKHR:
   case Op::TypePointer:
     return scalar(op::MemoryModel{module_.memoryModel()}.addressingModel() ==
                           AddressingModel::Physical32
                       ? 4
                       : 8);
+  default: break;
+  }
+  auto found = layouts_.find(id);
+  return found == layouts_.end() ? Layout{} : found->second;
+}
+
+std::optional<TypeSizes::Layout> TypeSizes::measureComposite(Instruction type,
+                                                             const Constants &constants) const {
+  switch (type.op()) {
   case Op::TypeVector: {
     // Three components are aligned as four, and in a kernel they also fill as much.
     const Word lanes = op::TypeVector{type}.componentCount();
@@ -102,7 +105,7 @@ TypeSizes::Layout TypeSizes::measure(Instruction type, const Constants &constant
   case Op::TypeVectorIdEXT:
   case Op::TypeArray: return measureArray(type, constants.count(op::TypeArray{type}.length()));
   case Op::TypeStruct: return measureStruct(type);
-  default: return {};
+  default: return std::nullopt;
   }
 }
 

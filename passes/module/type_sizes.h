@@ -33,8 +33,10 @@ private:
     std::uint64_t alignment = 1;
   };
 
-  [[nodiscard]] Layout layoutOf(Id type) const;
-  [[nodiscard]] Layout measure(Instruction type, const Constants &constants) const;
+  [[nodiscard]] Layout scalar(std::uint64_t bytes) const;
+  [[nodiscard]] Layout layoutOf(Id id) const;
+  [[nodiscard]] std::optional<Layout> measureComposite(Instruction type,
+                                                       const Constants &constants) const;
   [[nodiscard]] Layout measureArray(Instruction type, Quantity count) const;
   [[nodiscard]] Layout measureMember(Id structure, Word index, Id type) const;
   [[nodiscard]] Layout measureStruct(Instruction type) const;
@@ -46,6 +48,26 @@ private:
   std::map<std::pair<Id, Word>, Word> offsets_, matrixStrides_;
   std::set<std::pair<Id, Word>> rowMajor_;
   std::unordered_map<Id, Layout> layouts_;
+};
+
+/// TypeSizes that are worked out only if one is asked for. Not for several threads.
+class LazyTypeSizes {
+public:
+  /// Both must outlive it.
+  LazyTypeSizes(const ModuleView &module, const Constants &constants, Padding padding)
+      : module_(module), constants_(constants), padding_(padding) {}
+
+  [[nodiscard]] Quantity sizeOf(Id type) const {
+    if (!sizes_)
+      sizes_.emplace(module_, constants_, padding_);
+    return sizes_->sizeOf(type);
+  }
+
+private:
+  const ModuleView &module_;
+  const Constants &constants_;
+  Padding padding_;
+  mutable std::optional<TypeSizes> sizes_;
 };
 
 } // namespace spirv_legal

@@ -148,7 +148,12 @@ void reportUnknownCapabilities(const Subject &subject, Problems &problems) {
 } // namespace
 
 Problems check(const Subject &subject, const Options &options) {
-  const Target &target = options.target;
+  Measurements measurements(subject.module, options.specConstants);
+  return check(subject, options, options.target, measurements);
+}
+
+Problems check(const Subject &subject, const Options &options, const Target &target,
+               Measurements &measurements) {
   Resolution resolution =
       resolve(subject, target, options.disabledWarnings, options.warningsAreErrors);
   const Declarations reported = dropRepeatedRefusals(resolution.findings);
@@ -157,7 +162,7 @@ Problems check(const Subject &subject, const Options &options) {
       groupByCause(std::move(resolution.findings), target, subject.module.version());
   checkDeclarations(subject, target, reported, problems);
   checkFeatures(subject, target, problems);
-  checkLimits(subject.module, target, options.specConstants, problems);
+  checkLimits(measurements, target, problems);
   reportUnknownCapabilities(subject, problems);
   return problems;
 }

@@ -26,7 +26,8 @@ std::optional<std::int64_t> statedLimit(const Profile &profile, const LimitDeman
 }
 
 bool isUnknown(const Profile &profile, const LimitDemand &demand) {
-  return profile.deviceLimits.contains(demand.limit) && !statedLimit(profile, demand);
+  auto found = profile.deviceLimits.find(demand.limit);
+  return found != profile.deviceLimits.end() && !found->second;
 }
 
 template <typename Visit> void forEachDevice(const Target &target, const Visit &visit) {
@@ -100,14 +101,18 @@ void nameLimit(Diagnostic &diagnostic, std::string_view limit, std::string_view 
   diagnostic.vuid = vuid;
 }
 
-void checkDeviceLimits(const ModuleView &module, const Target &target, const SpecValues &specValues,
-                       Problems &problems) {
+void checkDeviceLimits(Measurements &measurements, const Target &target, Problems &problems) {
   bool statesLimits = false;
   forEachDevice(target,
                 [&](const Profile &profile) { statesLimits |= !profile.deviceLimits.empty(); });
   if (!statesLimits)
     return;
-  const std::vector<LimitDemand> demands = limitDemands(module, specValues);
+  const ModuleView &module = measurements.module;
+  std::vector<LimitDemand> demands;
+  for (const LimitDemand &demand : measurements.possibleDemands())
+    if (judge(target, demand))
+      demands.push_back(demand);
+  demands = withoutUnused(module, std::move(demands));
   std::vector<Group> groups;
   std::map<std::tuple<std::string_view, std::string_view, Verdict, Offset>, std::size_t> places;
   for (const LimitDemand &demand : demands) {

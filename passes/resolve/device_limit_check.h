@@ -12,8 +12,7 @@ inline constexpr std::string_view kIfPadded = " if the driver pads it as a stora
 /// Ends the message with Vulkan's names for the limit and the rule, and records them.
 void nameLimit(Diagnostic &diagnostic, std::string_view limit, std::string_view vuid);
 
-void checkDeviceLimits(const ModuleView &module, const Target &target, const SpecValues &specValues,
-                       Problems &problems);
+void checkDeviceLimits(Measurements &measurements, const Target &target, Problems &problems);
 void checkAddressWidth(const ModuleView &module, const Target &target, Problems &problems);
 
 } // namespace spirv_legal

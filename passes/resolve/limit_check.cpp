@@ -66,8 +66,10 @@ std::uint64_t allocated(const Profile &profile, Property property, std::uint64_t
 
 std::uint64_t available(const Profile &profile, const SizeRule &rule) {
   const std::uint64_t limit = limitOf(profile, rule.property).value_or(kNoLimit);
+  if (limit == kNoLimit || rule.reserved.empty())
+    return limit;
   auto reserved = profile.deviceLimits.find(rule.reserved);
-  if (limit == kNoLimit || reserved == profile.deviceLimits.end())
+  if (reserved == profile.deviceLimits.end())
     return limit;
   return limit -
          std::min<std::uint64_t>(limit, std::max<std::int64_t>(reserved->second.value_or(0), 0));
@@ -91,8 +93,9 @@ std::uint64_t lowestLimit(std::span<const Profile> profiles, const SizeRule &rul
 
 class LimitChecker {
 public:
-  LimitChecker(const ModuleView &module, const Target &target, Problems &problems)
-      : module_(module), target_(target), problems_(problems) {}
+  LimitChecker(Measurements &measurements, const Target &target, Problems &problems)
+      : measurements_(measurements), module_(measurements.module), target_(target),
+        problems_(problems) {}
 
   void checkVersion(Version version) {
     const std::uint64_t limit = lowestLimit(target_.profiles, kVersion, version.minor);
@@ -107,23 +110,15 @@ public:
           concat("it is unknown whether ", who, " takes SPIR-V ", version.str()));
   }
 
-  void checkEntryPoints(const Constants &constants) {
-    const std::vector<SizeRule> memoryRules = memoryRulesOf(module_, constants);
-    const auto entries = measureEntryPoints(module_, constants, Padding::Standard);
-    std::vector<EntryPointResources> unpadded;
+  void checkEntryPoints() {
+    const std::vector<SizeRule> memoryRules = memoryRulesOf(module_, measurements_.constants());
+    const auto &entries = measurements_.entryPoints(Padding::Standard, Counted::All);
     for (std::size_t i = 0; i < entries.size(); ++i) {
       const EntryPointResources &entry = entries[i];
       if (hasComputeLimits(module_, entry)) {
         checkWorkGroupSize(entry);
-        // A kernel's layout is fixed, but a shader's is the driver's choice.
-        const bool mayShrink = op::EntryPoint{module_.at(entry.wordOffset)}.executionModel() ==
-                                   ExecutionModel::GLCompute &&
-                               std::ranges::any_of(memoryRules, [&](const SizeRule &rule) {
-                                 return isExceeded(rule, entry.workGroupMemory.value);
-                               });
-        if (mayShrink && unpadded.empty())
-          unpadded = measureEntryPoints(module_, constants, Padding::None);
-        checkMemory(entry, memoryRules, (mayShrink ? unpadded[i] : entry).workGroupMemory);
+        if (!surelyFits(memoryRules, entry.workGroupMemory))
+          checkMemoryOf(i, memoryRules);
       }
       if (entry.subGroupSize && !(entry.subGroupSize == 1 && isExplicitSimd(entry)))
         checkSubGroupSize(entry, *entry.subGroupSize);
@@ -131,6 +126,29 @@ public:
   }
 
 private:
+  [[nodiscard]] bool exceedsAny(std::span<const SizeRule> rules, std::uint64_t size) const {
+    return std::ranges::any_of(rules, [&](const SizeRule &rule) { return isExceeded(rule, size); });
+  }
+
+  /// Whether no amount of memory up to this one has anything to report.
+  [[nodiscard]] bool surelyFits(std::span<const SizeRule> rules, const Quantity &most) const {
+    return !most.dependsOnArgument && !exceedsAny(rules, most.value) &&
+           whoDoesNotKnow(Property::WorkGroupMemory).empty();
+  }
+
+  void checkMemoryOf(std::size_t index, std::span<const SizeRule> rules) {
+    const EntryPointResources &entry =
+        measurements_.entryPoints(Padding::Standard, Counted::Reached)[index];
+    // A kernel's layout is fixed, but a shader's is the driver's choice.
+    const bool mayShrink = op::EntryPoint{module_.at(entry.wordOffset)}.executionModel() ==
+                               ExecutionModel::GLCompute &&
+                           exceedsAny(rules, entry.workGroupMemory.value);
+    checkMemory(
+        entry, rules,
+        (mayShrink ? measurements_.entryPoints(Padding::None, Counted::Reached)[index] : entry)
+            .workGroupMemory);
+  }
+
   void checkWorkGroupSize(const EntryPointResources &entry) {
     const std::vector<Quantity> &size = entry.workGroupSize;
     if (size.empty())
@@ -262,6 +280,7 @@ private:
              concat(needs, ", and the sizes of ", listOf(unsure), " are unknown"));
   }
 
+  Measurements &measurements_;
   const ModuleView &module_;
   const Target &target_;
   Problems &problems_;
@@ -275,15 +294,14 @@ bool limitsEntryPoints(const Profile &profile) {
 
 } // namespace
 
-void checkLimits(const ModuleView &module, const Target &target, const SpecValues &specValues,
-                 Problems &problems) {
-  LimitChecker checker(module, target, problems);
-  checker.checkVersion(module.version());
-  checkAddressWidth(module, target, problems);
+void checkLimits(Measurements &measurements, const Target &target, Problems &problems) {
+  LimitChecker checker(measurements, target, problems);
+  checker.checkVersion(measurements.module.version());
+  checkAddressWidth(measurements.module, target, problems);
   // A value that doesn't suit its constant is an error on any target.
-  if (!specValues.empty() || std::ranges::any_of(target.profiles, limitsEntryPoints))
-    checker.checkEntryPoints(Constants(module, specValues));
-  checkDeviceLimits(module, target, specValues, problems);
+  if (!measurements.specValues.empty() || std::ranges::any_of(target.profiles, limitsEntryPoints))
+    checker.checkEntryPoints();
+  checkDeviceLimits(measurements, target, problems);
 }
 
 } // namespace spirv_legal

@@ -1,7 +1,7 @@
 // What a target has to say about a module's declarations, version and sizes.
 #pragma once
 
-#include "module/constants.h"
+#include "resolve/measurements.h"
 #include "resolve/problem.h"
 #include "resolve/resolution.h"
 
@@ -23,7 +23,6 @@ void explainRefusal(const Declarations &forbidden, const Target &target, Diagnos
 /// Passes over the forbidden declarations in `reported`.
 void checkDeclarations(const Subject &subject, const Target &target, const Declarations &reported,
                        Problems &problems);
-void checkLimits(const ModuleView &module, const Target &target, const SpecValues &specValues,
-                 Problems &problems);
+void checkLimits(Measurements &measurements, const Target &target, Problems &problems);
 
 } // namespace spirv_legal

@@ -27,9 +27,16 @@ MatrixRow judgeAlternatives(const Command &command, Alternatives alternatives) {
   return best;
 }
 
-} // namespace
+/// The same command with its own target as a part of each column, which spares a copy for each
+/// cell.
+Command withColumnsNarrowed(Command command) {
+  const std::vector<Profile> shared = std::exchange(command.options.target.profiles, {});
+  for (MatrixColumn &column : command.columns)
+    column.target.profiles.insert(column.target.profiles.begin(), shared.begin(), shared.end());
+  return command;
+}
 
-Status printMatrix(const Command &command) {
+Status printNarrowed(const Command &command) {
   Matrix matrix{command.columns};
   forEachModule(
       command,
@@ -44,6 +51,13 @@ Status printMatrix(const Command &command) {
   writeStandardOutput(command.format == Format::Json ? renderMatrixJson(matrix)
                                                      : renderMatrix(matrix));
   return matrix.status();
+}
+
+} // namespace
+
+Status printMatrix(const Command &command) {
+  return command.options.target.profiles.empty() ? printNarrowed(command)
+                                                 : printNarrowed(withColumnsNarrowed(command));
 }
 
 } // namespace spirv_legal::tool

@@ -12,8 +12,8 @@ struct LimitRule {
 
 class LimitCollector {
 public:
-  LimitCollector(const ModuleView &module, const SpecValues &specValues)
-      : module(module), constants(module, specValues), sizes(module, constants, Padding::None) {}
+  LimitCollector(const ModuleView &module, const Constants &constants)
+      : module(module), constants(constants), sizes(module, constants, Padding::None) {}
 
   /// Passes over an amount of 0, which every device allows.
   void demand(Instruction asker, const LimitRule &rule, const Quantity &amount) {
@@ -32,9 +32,9 @@ public:
   }
 
   const ModuleView &module;
-  const Constants constants;
+  const Constants &constants;
   /// Without padding.
-  const TypeSizes sizes;
+  const LazyTypeSizes sizes;
   std::vector<LimitDemand> demands;
 };
 

@@ -76,6 +76,12 @@ bool isMeshOrTask(Instruction entryPoint) {
   return model == ExecutionModel::MeshEXT || model == ExecutionModel::TaskEXT;
 }
 
+bool hasModeRule(Instruction entryPoint) {
+  return isMeshOrTask(entryPoint) ||
+         std::ranges::count(kModeRules, op::EntryPoint{entryPoint}.executionModel(),
+                            &ModeRule::model) > 0;
+}
+
 /// Absent modes read as zeros.
 class Modes {
 public:
@@ -94,7 +100,7 @@ private:
   std::map<std::pair<Id, ExecutionMode>, Instruction> modes_;
 };
 
-Quantity payloadOf(const ModuleView &module, const TypeSizes &sizes, op::EntryPoint entry) {
+Quantity payloadOf(const ModuleView &module, const LazyTypeSizes &sizes, op::EntryPoint entry) {
   Quantity bytes;
   for (Id id : entry.interfaces())
     if (isVariableIn(module.definition(id), StorageClass::TaskPayloadWorkgroupEXT))
@@ -105,7 +111,7 @@ Quantity payloadOf(const ModuleView &module, const TypeSizes &sizes, op::EntryPo
 void demandMeshAndTask(LimitCollector &collector, const Modes &modes,
                        const Interfaces &interfaces) {
   const ModuleView &module = collector.module;
-  const TypeSizes paddedSizes(module, collector.constants);
+  const LazyTypeSizes paddedSizes(module, collector.constants, Padding::Standard);
   const auto padded = measureEntryPoints(module, collector.constants, Padding::Standard);
   const auto unpadded = measureEntryPoints(module, collector.constants, Padding::None);
   for (std::size_t i = 0; i < padded.size(); ++i) {
@@ -148,12 +154,15 @@ void demandMeshAndTask(LimitCollector &collector, const Modes &modes,
 } // namespace
 
 void demandForStages(LimitCollector &collector, const Interfaces &interfaces) {
+  const std::vector<Instruction> &entryPoints = collector.module.entryPoints();
+  if (std::ranges::none_of(entryPoints, hasModeRule))
+    return;
   const Modes modes(collector.module);
-  for (Instruction instruction : collector.module.entryPoints())
+  for (Instruction instruction : entryPoints)
     for (const ModeRule &rule : kModeRules)
       if (const op::EntryPoint entry{instruction}; entry.executionModel() == rule.model)
         collector.demand(instruction, rule.rule, modes.of(entry, rule.mode));
-  if (std::ranges::any_of(collector.module.entryPoints(), isMeshOrTask))
+  if (std::ranges::any_of(entryPoints, isMeshOrTask))
     demandMeshAndTask(collector, modes, interfaces);
 }
 
