@@ -21,7 +21,8 @@ bool states(const Requirement &requirement, const Need &need) {
          requirement.predicate == need.predicate &&
          std::ranges::equal(requirement.capabilities, need.capabilities) &&
          std::ranges::equal(requirement.extensions, need.extensions) &&
-         std::ranges::equal(requirement.features, need.features) && requirement.vuid == need.vuid;
+         std::ranges::equal(requirement.features, need.features) &&
+         requirement.onlyWithFeature == need.onlyWithFeature && requirement.vuid == need.vuid;
 }
 
 } // namespace

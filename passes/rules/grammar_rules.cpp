@@ -121,10 +121,14 @@ Interest GrammarRules::visitAfresh(Instruction instruction) {
 
 void GrammarRules::visitOperands(Instruction instruction, const grammar::Entry &opcode) {
   unsigned relevantOperands = 0;
+  bool hasOtherEnumerant = false;
   Operand last{};
   const bool isWhole = forEachOperand(context_.module, instruction, [&](Operand operand) {
-    if (!canRequire(operand.kind))
+    if (!canRequire(operand.kind)) {
+      // Another instruction may have an unknown value there.
+      hasOtherEnumerant |= grammar::kindInfo(operand.kind).isEnum();
       return;
+    }
     ++relevantOperands;
     last = operand;
     visitOperand(instruction, operand.kind, instruction[operand.at]);
@@ -132,7 +136,7 @@ void GrammarRules::visitOperands(Instruction instruction, const grammar::Entry &
   if (!isWhole)
     return context_.cannotAnalyze(instruction, kUnknownOperand,
                                   concat("some operands of ", opcode.name()), kUnchecked);
-  if (relevantOperands > 1 || used_.size() > 1)
+  if (relevantOperands > 1 || hasOtherEnumerant || used_.size() > 1)
     return;
 
   // The memo can stand in for the walk if at most the word after the fixed operands mattered.

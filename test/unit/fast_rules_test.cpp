@@ -25,9 +25,6 @@ using UsesByNeed = std::map<std::string, std::set<Offset>>;
 UsesByNeed usesByNeed(const std::vector<Requirement> &requirements) {
   UsesByNeed uses;
   for (const Requirement &one : requirements) {
-    // The grammar's memo misses an unknown value among a decoration's parameters.
-    if (one.rule->name == "unknown-operand")
-      continue;
     std::string need = concat(one.rule->name, "|", toWord(one.level), "|", one.subject, "|",
                               one.predicate, "|", join(one.extensions), "|", join(one.features),
                               "|", one.vuid, "|", one.version ? one.version->str() : "");
