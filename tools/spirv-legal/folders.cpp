@@ -70,6 +70,15 @@ private:
 
 } // namespace
 
+void dropRepeats(std::vector<FoundInput> &inputs) {
+  std::set<fs::path> seen;
+  std::erase_if(inputs, [&](const FoundInput &input) {
+    std::error_code error;
+    const fs::path file = fs::canonical(input.path, error);
+    return !error && !seen.insert(file).second;
+  });
+}
+
 std::vector<FoundInput> expandFolder(const std::string &path) {
   std::error_code error;
   if (path == "-" || !fs::is_directory(path, error))

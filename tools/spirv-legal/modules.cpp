@@ -148,8 +148,9 @@ private:
   /// until all are known. Other modules with the same exports may well all be loaded.
   Conclusion examineOrHold(const FoundModule &found) {
     constexpr std::string_view kPrefix = "__devicelib_";
+    // In the other byte order, a name's letters are out of order too.
     if (job_.command.action == Action::Extract ||
-        found.bytes.find(kPrefix) == std::string_view::npos)
+        (found.bytes.starts_with('\x03') && found.bytes.find(kPrefix) == std::string_view::npos))
       return job_.examine({&found, 1});
     const Module module = found.read();
     Names exports = module.entryPoints().empty() ? exportsOf(module) : Names();
@@ -241,6 +242,8 @@ void forEachModule(const Command &command, const Examiner &examine,
   std::vector<FoundInput> inputs;
   for (const std::string &argument : command.inputs)
     std::ranges::move(expandFolder(argument), std::back_inserter(inputs));
+  if (command.inPlace)
+    dropRepeats(inputs);
   if (!command.output.empty() && inputs.size() > 1)
     throw Error("-o takes one input; use --in-place for several");
 
