@@ -1,6 +1,7 @@
 #include "formats/assembly.h"
 
 #include "formats/adapter.h"
+#include "formats/llc_encoder.h"
 #include "formats/plain_text.h"
 #include "formats/spirv_tools.h"
 #include "support/text.h"
@@ -25,17 +26,8 @@ std::optional<Version> statedVersion(std::string_view leadingComments) {
   return std::nullopt;
 }
 
-} // namespace
-
-Dialect Assembly::dialectOf(std::string_view text) {
-  const bool isLlc =
-      contains(text, "; -- Begin function") || contains(text, "= OpTypeFloat 16 0") ||
-      (withoutByteOrderMark(text).starts_with("\tOpCapability ") && contains(text, "\n\t%1 = Op"));
-  return isLlc ? Dialect::Llc : Dialect::Assembler;
-}
-
-Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersion)
-    : text_(text), dialect_(dialect) {
+EncodedText encodeWithAssembler(std::string_view text, Dialect dialect) {
+  std::vector<Assembly::Statement> statements;
   AssemblerAdapter adapter(text, dialect);
   StatementReader reader(text, dialect);
   std::size_t dropped = 0;
@@ -52,17 +44,35 @@ Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersio
                       1 + std::ranges::count(text.substr(0, tokens[0].data() - text.data()), '\n'));
     dropDirectivesBefore(tokens[0].data());
     adapter.adapt(tokens);
-    statements_.push_back(
+    statements.push_back(
         {static_cast<std::uint32_t>(tokens.front().data() - text.data()),
          static_cast<std::uint32_t>(tokens.back().data() + tokens.back().size() - text.data())});
   }
   dropDirectivesBefore(text.data() + text.size());
-  if (statements_.empty())
+  if (statements.empty())
     fail("the input is empty apart from comments and white space");
+  return {std::move(statements), adapter.assemble()};
+}
+
+} // namespace
+
+Dialect Assembly::dialectOf(std::string_view text) {
+  const bool isLlc =
+      contains(text, "; -- Begin function") || contains(text, "= OpTypeFloat 16 0") ||
+      (withoutByteOrderMark(text).starts_with("\tOpCapability ") && contains(text, "\n\t%1 = Op"));
+  return isLlc ? Dialect::Llc : Dialect::Assembler;
+}
+
+Assembly::Assembly(std::string_view text, Dialect dialect, Version defaultVersion)
+    : text_(text), dialect_(dialect) {
+  std::optional<EncodedText> encoded = dialect == Dialect::Llc ? encodeLlcText(text) : std::nullopt;
+  if (!encoded)
+    encoded = encodeWithAssembler(text, dialect);
+  statements_ = std::move(encoded->statements);
+  words_ = std::move(encoded->words);
 
   const std::optional<Version> stated = statedVersion(text.substr(0, statements_[0].begin));
   statesVersion_ = stated.has_value();
-  words_ = adapter.assemble();
   words_[kVersionWord] = versionWord(stated.value_or(defaultVersion));
 }
 
