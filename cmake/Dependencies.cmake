@@ -1,5 +1,4 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-find_package(nlohmann_json 3.11 REQUIRED)
 
 # Link spirv-legal-json for RapidJSON. It is in a namespace of ours, so that a program can link
 # our static library beside a RapidJSON with another version or other settings.

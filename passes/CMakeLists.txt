@@ -54,7 +54,7 @@ target_link_libraries(spirv-legal PRIVATE ${CMAKE_DL_LIBS} $<BUILD_INTERFACE:spi
 add_library(spirv-legal-internals INTERFACE)
 target_include_directories(spirv-legal-internals INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(spirv-legal-internals SYSTEM INTERFACE ${generated} ${SPIRV_TOOLS_INCLUDE_DIR})
-target_link_libraries(spirv-legal-internals INTERFACE nlohmann_json::nlohmann_json spirv-legal-json)
+target_link_libraries(spirv-legal-internals INTERFACE spirv-legal-json)
 
 set_source_files_properties(support/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS SPIRV_LEGAL_RELEASE="${PROJECT_VERSION}")
