@@ -208,5 +208,12 @@ TEST(VulkanProfile, AnErrorNamesTheKey) {
                 "limits.maxComputeWorkGroupSize' must be");
 }
 
+TEST(VulkanProfiles, AFeatureThatIsCoreNeedsNoExtension) {
+  const std::string block =
+      R"({"features": {"VkPhysicalDevice16BitStorageFeatures": {"storageBuffer16BitAccess": true}}})";
+  EXPECT_EQ(supportOf(device("1.1.0", block), Capability::StorageBuffer16BitAccess), Supported);
+  EXPECT_EQ(supportOf(device("1.0.0", block), Capability::StorageBuffer16BitAccess), Unsupported);
+}
+
 } // namespace
 } // namespace spirv_legal

@@ -111,6 +111,20 @@ def implications(facts: dict[str, Any], names: Names, properties: dict[str, str]
     return [(tuple(key.split()), tuple(sorted(rows[key]))) for key in order]
 
 
+def providers_of(facts: dict[str, Any], providers: str, feature: str) -> tuple[str, ...]:
+    """The registry may name only the extension of features that a version has made core."""
+    named = providers.split()
+    structure = feature.partition(".")[0]
+    if "Features" not in structure or "VK_VERSION_" in providers:
+        return tuple(named)
+    of_structure = next(
+        row[0].split()
+        for name, row in facts["structures"].items()
+        if structure in (name, *row[1].split())
+    )
+    return (*(name for name in of_structure if name.startswith("VK_VERSION_")), *named)
+
+
 def all_tables(folder: Path) -> dict[str, list[Row]]:
     facts = load_facts(folder)
     minimums = json.loads((folder / "vulkan_minimums.json").read_text())
@@ -118,7 +132,7 @@ def all_tables(folder: Path) -> dict[str, list[Row]]:
     tables = member_tables(facts, names)
     for title in ("capabilities", "extensions"):
         tables[f"Enabling k{title.title()}"] = [
-            (name, tuple(names.of(feature).split()), tuple(providers.split()))
+            (name, tuple(names.of(feature).split()), providers_of(facts, providers, feature))
             for name, enablers in sorted(facts[title].items())
             for providers, feature in enablers
         ]
