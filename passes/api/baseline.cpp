@@ -160,11 +160,11 @@ std::set<std::string> Baseline::chooseFeatures() const {
 
 Target Baseline::target() const {
   if (apis_.size() > 1)
-    fail("no one target suits modules for ", listOf({apis_.begin(), apis_.end()}));
+    fail("no single target supports modules for ", listOf({apis_.begin(), apis_.end()}));
   Profile profile{.name = "baseline", .api = apis_.empty() ? "" : *apis_.begin()};
   if (profile.api == "vulkan" && !notForVulkan_.empty())
-    fail("no one target suits both the shaders and ", quote(*notForVulkan_.begin()),
-         ", which Vulkan's rules refuse");
+    fail("no single target supports both the shaders and ", quote(*notForVulkan_.begin()),
+         ", which Vulkan's rules forbid");
 
   auto allowOnly = [](auto &table, const auto &keys) {
     table.others = Support::Unsupported;

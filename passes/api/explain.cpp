@@ -81,7 +81,8 @@ Needs needsOf(const Subject &subject, const Options &options) {
   // What must stay is needed too, even if no rule can say why.
   Usage usage = findUsage({subject.module, subject.analysis, kept}, options.target, true);
   const DeclarationPlaces places(subject.module);
-  const Requirement unexplained{.rule = &kDeclared, .subject = "uses that no rule sees"};
+  const Requirement unexplained{.rule = &kDeclared,
+                                .subject = "declarations whose uses aren't analysed"};
   for (Capability capability : kept.capabilities)
     if (auto [entry, isNew] = usage.capabilities.try_emplace(capability, unexplained); isNew)
       entry->second.uses = places.of(capability);

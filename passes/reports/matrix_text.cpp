@@ -106,7 +106,7 @@ std::string describe(const Shortfall &shortfall) {
   switch (shortfall.kind) {
   case Kind::Capability: return "capability " + names;
   case Kind::Version: return "SPIR-V " + names;
-  case Kind::Limit: return names.empty() ? "the resources" : "room in " + names;
+  case Kind::Limit: return names.empty() ? "the resources" : "a high enough " + names;
   default: return names;
   }
 }
@@ -204,8 +204,8 @@ std::string renderCounts(const Matrix &matrix) {
   }
   return concat("\nLegal everywhere: ", legalInputs, " of ", counted(matrix.rows.size(), "input"),
                 unreadable ? concat(" (", unreadable, " unreadable)") : "",
-                ". Refusing some: ", std::count(isRefusing.begin(), isRefusing.end(), true), " of ",
-                counted(matrix.columns.size(), "target"), ".\n");
+                ". Rejecting an input: ", std::count(isRefusing.begin(), isRefusing.end(), true),
+                " of ", counted(matrix.columns.size(), "target"), ".\n");
 }
 
 } // namespace

@@ -52,7 +52,7 @@ Problem problemFor(const Finding &finding, const Target &target, Version moduleV
   diagnostic.version = finding.version;
   diagnostic.fixable = finding.isFixable && !finding.isLeftByFix;
   if (finding.changesKind)
-    diagnostic.notes = {"that takes more than a declaration, so a fix doesn't add it"};
+    diagnostic.notes = {"that needs more than a declaration, so a fix doesn't add it"};
   else if (finding.isFixable)
     diagnostic.remedies = {remedy::AddDeclarations{diagnostic.capabilities, diagnostic.extensions,
                                                    finding.isLeftByFix}};

@@ -10,13 +10,13 @@ namespace spirv_legal {
 inline constexpr Rule kCapabilityExtension{
     "capability-extension", "A capability needs its extension, or the version that made it core"};
 inline constexpr Rule kCapabilityPrerequisite{
-    "capability-prerequisite", "An API takes a capability only along with another declaration"};
+    "capability-prerequisite", "An API allows a capability only along with another declaration"};
 inline constexpr Rule kImpliedExtension{
     "implied-extension", "A capability that is only implied, but used, needs its extension too"};
 inline constexpr Rule kExtensionVersion{"extension-version",
                                         "An extension is written against a later version"};
 inline constexpr Rule kUnknownCapability{"unknown-capability",
-                                         "A capability is in no grammar that we know"};
+                                         "A capability is unknown to this release"};
 
 /// Where a module writes its declarations. One that a pass has added has no place.
 class DeclarationPlaces {

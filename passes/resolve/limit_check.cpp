@@ -102,12 +102,12 @@ public:
     if (limit != kNoLimit)
       problems_.emplace_back(Severity::Error, kTargetVersion,
                              concat("the module is SPIR-V ", version.str(), ", but ",
-                                    whoExceeds(kVersion, version.minor), " takes at most ",
+                                    whoExceeds(kVersion, version.minor), " supports at most ",
                                     Version{static_cast<unsigned>(limit)}.str()));
     else if (std::string who = whoDoesNotKnow(Property::SpirvVersion); !who.empty())
       problems_.emplace_back(
           Severity::Warning, kUnknownSupport,
-          concat("it is unknown whether ", who, " takes SPIR-V ", version.str()));
+          concat("it is unknown whether ", who, " supports SPIR-V ", version.str()));
   }
 
   void checkEntryPoints() {

@@ -85,7 +85,7 @@ public:
     } else {
       Problem &problem = problems_.emplace_back(
           Severity::Error, kUnsupported,
-          concat("the module declares ", alone.describe(), ", which the target refuses"),
+          concat("the module declares ", alone.describe(), ", which the target doesn't support"),
           places_.of(feature));
       for (const Requirement &requirement : subject_.analysis.requirements)
         if (restsOn(requirement, feature))

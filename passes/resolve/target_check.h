@@ -10,7 +10,7 @@ namespace spirv_legal {
 inline constexpr Rule kUnsupported{"unsupported", "The module declares what the target lacks"};
 inline constexpr Rule kExperimental{"experimental", "The target's support is experimental"};
 inline constexpr Rule kUnknownSupport{"unknown-support",
-                                      "It is unknown whether the target can take the module"};
+                                      "It is unknown whether the target supports the module"};
 inline constexpr Rule kTargetVersion{"target-version",
                                      "The module's version is above the target's"};
 inline constexpr Rule kTargetLimit{"target-limit", "An entry point exceeds a limit of the target"};

@@ -7,8 +7,9 @@ namespace {
 
 using enum Capability;
 
-constexpr Rule kBuiltInUse{"builtin-use", "Using a clip distance, a cull distance or a late point "
-                                          "size needs its capability"};
+constexpr Rule kBuiltInUse{"builtin-use",
+                           "Using a clip distance, a cull distance, or a point size in a "
+                           "tessellation or geometry stage needs its capability"};
 constexpr Rule kBuiltInStage{"builtin-stage",
                              "Vulkan needs a capability for this built-in in this stage"};
 

@@ -13,8 +13,8 @@ constexpr Rule kDeviceScope{"device-scope", "The Device memory scope needs a cap
                                             "own under the Vulkan memory model"};
 constexpr Rule kSubgroupScope{
     "subgroup-scope", "Vulkan takes the Subgroup memory scope only with a sub-group capability"};
-constexpr Rule kUnknownOpcode{"unknown-opcode", "An instruction is in no grammar that we know"};
-constexpr Rule kUnknownOperand{"unknown-operand", "An operand is in no grammar that we know"};
+constexpr Rule kUnknownOpcode{"unknown-opcode", "An instruction is unknown to this release"};
+constexpr Rule kUnknownOperand{"unknown-operand", "An operand is unknown to this release"};
 
 constexpr std::string_view kUnchecked = "are unknown to this release, so they are kept unchecked";
 constexpr std::string_view kAmdBallot = "SPV_AMD_shader_ballot";

@@ -27,7 +27,7 @@ Interest visit(Context &context, Instruction instruction) {
   case Op::ConditionalCapabilityINTEL:
   case Op::ConditionalExtensionINTEL:
     context.cannotAnalyze(instruction, kConditional, "conditional declarations",
-                          "are taken to hold, and are not checked against the target");
+                          "are assumed true, and are not checked against the target");
     return Interest::Again;
   default: return Interest::None;
   }

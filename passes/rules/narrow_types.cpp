@@ -15,7 +15,7 @@ constexpr Rule kNarrowUse{"narrow-type-use",
                           "Floats of 8 bits or fewer and 4-bit integers may only be "
                           "moved, converted and multiplied as matrices"};
 constexpr Rule kNarrowMatrix{"narrow-type-matrix",
-                             "A cooperative matrix of such a type needs a capability"};
+                             "A cooperative matrix of 8- or 4-bit values needs a capability"};
 
 constexpr Rule kNarrowStorage{"narrow-type-storage", "6- and 4-bit microscaling floats may be held "
                                                      "only by function and private variables"};

@@ -245,7 +245,7 @@ std::vector<Profile> readClinfo(const Json &document) {
         profiles.push_back(std::move(*profile));
       }
   if (profiles.empty())
-    fail("no device in this clinfo output takes SPIR-V: none names it in CL_DEVICE_IL_VERSION");
+    fail("no device in this clinfo output supports SPIR-V: none names it in CL_DEVICE_IL_VERSION");
   return profiles;
 }
 

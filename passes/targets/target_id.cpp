@@ -228,7 +228,7 @@ std::string whyNotServed(const Profile &code, const Profile &device) {
        (code.name == kHipSpirv && !device.members.empty())) &&
       code.vendor == device.vendor;
   if ((!isOrCovers(code, device.name) && !hasWildcard) || code.os != device.os)
-    return concat("it is built for ", code.id(), ", which doesn't serve ", device.id());
+    return concat("it is built for ", code.id(), ", which doesn't match ", device.id());
   for (const auto &[feature, setting] : code.settings) {
     auto actual = device.settings.find(feature);
     if (setting != Setting::Any && (actual == device.settings.end() || actual->second != setting))

@@ -15,7 +15,7 @@ namespace cl = llvm::cl;
 cl::opt<bool> checkOnly("spirv-legal-check-only",
                         cl::desc("Report missing SPIR-V declarations rather than add them"));
 cl::opt<bool> legalize("spirv-legal-legalize",
-                       cl::desc("Rewrite the uses that the target can't take"));
+                       cl::desc("Rewrite the uses that the target doesn't support"));
 cl::opt<std::string> targetId("spirv-legal-target", cl::value_desc("ID"),
                               cl::desc("Also check against this GPU, such as bmg or gfx90a"));
 cl::list<std::string> extensionLists(

@@ -50,7 +50,7 @@ std::string describeMachine(std::span<const Api> apis) {
   for (const Api &api : apis)
     std::ranges::move(devicesOf(api), std::back_inserter(devices));
   if (devices.empty())
-    throw std::runtime_error("found no device that takes SPIR-V");
+    throw std::runtime_error("found no device that supports SPIR-V");
   return spirv_legal::writeTargetFile(devices);
 }
 

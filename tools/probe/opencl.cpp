@@ -177,7 +177,8 @@ Survey surveyOpenCl() {
     for (Handle device : handles("clGetDeviceIDs", getDevices, platform, kAllDeviceTypes)) {
       const Answers answers = ask(device, getInfo);
       if (textOf(answers, "CL_DEVICE_IL_VERSION").find("SPIR-V") == std::string::npos) {
-        survey.notes.push_back(textOf(answers, "CL_DEVICE_NAME", "a device") + " takes no SPIR-V");
+        survey.notes.push_back(textOf(answers, "CL_DEVICE_NAME", "a device") +
+                               " doesn't support SPIR-V");
         continue;
       }
       survey.documents.push_back(describe(answers));

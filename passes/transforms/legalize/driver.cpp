@@ -213,7 +213,7 @@ private:
         continue;
       const std::string reason =
           concat("SPIR-V ", least->str(), " is needed for ", requirement.subject,
-                 ", and the target takes at most ", environment.version().str());
+                 ", and the target supports at most ", environment.version().str());
       Refused &refused = refused_.emplace_back(Refused{lowering, draft_.patchCount(), {}});
       for (Offset use : requirement.uses)
         refused.refusals.push_back({use, reason});

@@ -8,7 +8,7 @@
 ; RUN: spirv-legal --target-env=spv1.6 --target=bmg %t
 
 ; RUN: %{exits} 1 spirv-legal --input-version=1.6 --target=bmg %t | FileCheck %s --implicit-check-not=--input-version
-; CHECK: error: the module is SPIR-V 1.6, but bmg takes at most 1.5
+; CHECK: error: the module is SPIR-V 1.6, but bmg supports at most 1.5
 
 target triple = "spirv64-unknown-unknown"
 

@@ -64,7 +64,8 @@ void LoopSites::findSampledImages() {
 
 std::string_view LoopSites::obstacleAt(Instruction atomic) const {
   if (withinSampling_.contains(module_.offsetOf(atomic)))
-    return "a loop would part an OpSampledImage from its use; do the atomic in a statement of its "
+    return "a loop would separate an OpSampledImage from its use; do the atomic in a statement of "
+           "its "
            "own";
   return obstacle_;
 }

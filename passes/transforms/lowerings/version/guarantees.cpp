@@ -94,8 +94,8 @@ void refuseLaterExtensions(Rewrite &rewrite, Version to) {
           info ? std::max(info->leastVersion(), info->statedVersion()) : Version{};
       if (least <= to || least > subject.module.version())
         return true;
-      reason = concat(extension, " needs SPIR-V ", least.str(), ", and the target takes at most ",
-                      to.str());
+      reason = concat(extension, " needs SPIR-V ", least.str(),
+                      ", and the target supports at most ", to.str());
       return false;
     };
     auto isKept = [&](const auto &feature) {
