@@ -78,7 +78,7 @@ Baseline Baseline::of(const AnalyzedModule &input, const Options &options) {
   if (addressing == AddressingModel::Physical32 || addressing == AddressingModel::Physical64)
     baseline.featureNeeds_.insert(
         FeatureNeed{{}, {std::string(kAddressWidths[addressing == AddressingModel::Physical64])}});
-  if (input.analysis.kind.shader && apiFor(input.analysis, options.target) == "vulkan")
+  if (!input.analysis.kind.shader || apiFor(input.analysis, options.target) == "vulkan")
     baseline.addFeatures(input);
   baseline.addSizes(input, options);
   return baseline;
@@ -90,6 +90,8 @@ void Baseline::addFeatures(const AnalyzedModule &input) {
     if (!requirement.features.empty())
       featureNeeds_.insert(FeatureNeed{std::string(requirement.onlyWithFeature),
                                        {requirement.features.begin(), requirement.features.end()}});
+  if (!input.analysis.kind.shader)
+    return;
   for (Capability capability : module.declarations().capabilities) {
     const std::vector<Enabler> enablers = enablersOf(capability);
     const std::vector<std::string_view> features = namesIn(enablers, &Enabler::feature);

@@ -28,6 +28,11 @@ Support supportOn(const Target &target, const Requirement &requirement) {
   return least;
 }
 
+/// Shaders need Vulkan's features, and kernels OpenCL's.
+bool isForApiOf(const Subject &subject, const Target &target) {
+  return subject.analysis.kind.shader == isVulkan(target);
+}
+
 Problem problemFor(const Requirement &requirement, const Target &target, Support support) {
   const std::vector<std::string> names(requirement.features.begin(), requirement.features.end());
   const std::string who = listOf(blame(
@@ -55,7 +60,7 @@ Problem problemFor(const Requirement &requirement, const Target &target, Support
 
 std::vector<const Requirement *> featureRequirements(const Subject &subject, const Target &target) {
   std::vector<const Requirement *> applying;
-  if (!subject.analysis.kind.shader || !isVulkan(target))
+  if (!isForApiOf(subject, target))
     return applying;
   for (const Requirement &requirement : deviceRequirements(subject.module, subject.analysis))
     if (requirement.onlyWithFeature.empty() ||
@@ -65,8 +70,7 @@ std::vector<const Requirement *> featureRequirements(const Subject &subject, con
 }
 
 void checkFeatures(const Subject &subject, const Target &target, Problems &problems) {
-  if (!subject.analysis.kind.shader || !isVulkan(target) ||
-      std::ranges::none_of(target.profiles, statesFeatures))
+  if (!isForApiOf(subject, target) || std::ranges::none_of(target.profiles, statesFeatures))
     return;
   for (const Requirement &requirement : deviceRequirements(subject.module, subject.analysis))
     if (const Support support = supportOn(target, requirement); support != Support::Supported)

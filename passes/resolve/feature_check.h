@@ -6,8 +6,7 @@
 
 namespace spirv_legal {
 
-/// The module's requirements of device features that apply on this target; none unless it is
-/// Vulkan.
+/// The module's requirements of device features that apply on this target.
 std::vector<const Requirement *> featureRequirements(const Subject &subject, const Target &target);
 
 void checkFeatures(const Subject &subject, const Target &target, Problems &problems);

@@ -12,6 +12,7 @@ constexpr const RuleFamily *kDeviceFamilies[] = {
 #include "rules/device/families.inc"
 #undef DEVICE_FAMILY
 };
+constexpr const RuleFamily *kKernelDeviceFamilies[] = {&kKernelFeatureRules};
 using Families = std::span<const RuleFamily *const>;
 
 /// A bit for each family, and one for the grammar.
@@ -36,6 +37,8 @@ void visitInstructions(Context &context, Families families, bool withGrammar) {
   FamilyMask everyone = withGrammar ? kGrammarBit : 0;
   for (std::size_t i = 0; i < families.size(); ++i)
     everyone |= families[i]->visit ? 1U << i : 0;
+  if (!everyone)
+    return;
   // Unknown opcodes share the last place.
   const std::span<const grammar::Entry> opcodes = grammar::opcodes().entries();
   std::vector<FamilyMask> interests(opcodes.size() + 1, everyone);
@@ -98,7 +101,9 @@ const std::vector<Requirement> &deviceRequirements(const ModuleView &module,
                                                    const Analysis &analysis) {
   Analysis::OfDevice &ofDevice = *analysis.ofDevice;
   std::call_once(ofDevice.isKnown, [&] {
-    ofDevice.requirements = applyRules(module, analysis.kind, kDeviceFamilies, false).requirements;
+    const Families families =
+        analysis.kind.shader ? Families(kDeviceFamilies) : Families(kKernelDeviceFamilies);
+    ofDevice.requirements = applyRules(module, analysis.kind, families, false).requirements;
   });
   return ofDevice.requirements;
 }

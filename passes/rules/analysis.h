@@ -29,7 +29,8 @@ struct Analysis {
 };
 
 Analysis analyze(const ModuleView &module);
-/// What a shader needs of a Vulkan device's features, worked out on first need.
+/// What a shader needs of a Vulkan device's features, or a kernel of an OpenCL device's. Worked out
+/// on first need.
 const std::vector<Requirement> &deviceRequirements(const ModuleView &module,
                                                    const Analysis &analysis);
 

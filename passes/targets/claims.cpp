@@ -30,10 +30,12 @@ std::uint32_t capabilityNamed(const std::string &name) {
 
 /// Any name of an extension passes, since new ones come out every month.
 void checkFeatureName(const std::string &name) {
-  if (name.starts_with("VK_") || isVulkanFeature(name) || std::ranges::count(kAddressWidths, name))
+  constexpr std::string_view kOfOpenCL[] = {kAddressWidths[0], kAddressWidths[1],
+                                            kHalfAtomicsInGlobalMemory, kHalfAtomicsInLocalMemory};
+  if (name.starts_with("VK_") || isVulkanFeature(name) || std::ranges::count(kOfOpenCL, name))
     return;
   std::vector<std::string_view> known = vulkanFeatures();
-  known.insert(known.end(), std::begin(kAddressWidths), std::end(kAddressWidths));
+  known.insert(known.end(), std::begin(kOfOpenCL), std::end(kOfOpenCL));
   fail("unknown device feature ", quote(name), suggestion(name, known));
 }
 
@@ -234,7 +236,7 @@ void Claims::checkHonouredBy(const Profile &member, const Profile &generic) cons
     if (!claimed || found == member.deviceLimits.end())
       continue;
     const std::optional<std::int64_t> actual = found->second;
-    if (!actual || (name.starts_with("min") ? *claimed < *actual : *claimed > *actual))
+    if (!actual || (isLowerBound(name) ? *claimed < *actual : *claimed > *actual))
       refuse(name, concat(*claimed), actual ? concat(*actual) : "unknown");
   }
   for (const auto &[property, claimed] : stated_.limits) {

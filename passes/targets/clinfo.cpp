@@ -193,6 +193,14 @@ void readAddressingModels(Profile &profile, const Json &device) {
         bits == width ? Support::Supported : Support::Unsupported;
 }
 
+void readHalfAtomics(Profile &profile, const Json &device, const Facts &facts) {
+  const Json &features = device["CL_DEVICE_OPENCL_C_FEATURES"];
+  const bool isUnstated = facts.contains("cl_ext_float_atomics") && !features.isObject();
+  for (std::string_view name : {kHalfAtomicsInGlobalMemory, kHalfAtomicsInLocalMemory})
+    if (!features.contains(name))
+      profile.features.listed.emplace(name, isUnstated ? Support::Unknown : Support::Unsupported);
+}
+
 void readLimits(Profile &profile, const Json &device) {
   profile.limits[Property::WorkGroupSize] = numberIn(device["CL_DEVICE_MAX_WORK_GROUP_SIZE"]);
   profile.limits[Property::WorkGroupMemory] = numberIn(device["CL_DEVICE_LOCAL_MEM_SIZE"]);
@@ -226,6 +234,7 @@ std::optional<Profile> readDevice(const Json &device) {
   applyImplications(profile, facts);
   readSpirvQueries(profile, device);
   readAddressingModels(profile, device);
+  readHalfAtomics(profile, device, facts);
   readLimits(profile, device);
   return profile;
 }

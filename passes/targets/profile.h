@@ -73,6 +73,12 @@ struct DeviceFeature {
 inline Support supportOf(const Profile &profile, DeviceFeature feature) {
   return profile.features.of(feature.name);
 }
+/// cl_ext_float_atomics' features for loads, stores and exchanges, which have no capability.
+inline constexpr std::string_view kHalfAtomicsInGlobalMemory =
+    "__opencl_c_ext_fp16_global_atomic_load_store";
+inline constexpr std::string_view kHalfAtomicsInLocalMemory =
+    "__opencl_c_ext_fp16_local_atomic_load_store";
+
 template <typename Feature> Support supportOf(const Target &target, const Feature &feature) {
   Support least = Support::Supported;
   for (const Profile &profile : target.profiles)

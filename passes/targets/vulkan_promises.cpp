@@ -1,6 +1,7 @@
 #include "targets/vulkan_promises.h"
 
 #include "support/text.h"
+#include "targets/profile.h"
 #include "targets/vulkan_registry.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ constexpr std::pair<Property, std::string_view> kComputeLimits[] = {
     {Property::WorkGroupMemory, "maxComputeSharedMemorySize"}};
 
 bool isBetter(std::string_view limit, std::int64_t one, std::int64_t other) {
-  return limit.starts_with("min") ? one < other : one > other;
+  return isLowerBound(limit) ? one < other : one > other;
 }
 
 void promiseLimit(Promises &promises, LimitId limit, std::int64_t value) {
@@ -109,7 +110,7 @@ private:
   void readLimit(LimitId limit, const Json &value, const Place &place) {
     const std::optional<std::int64_t> number = limitValue(value);
     place.expect(number.has_value(), "a whole number", value);
-    place.expect(number >= 0 || limitName(limit).starts_with("min"), "at least 0", value);
+    place.expect(number >= 0 || isLowerBound(limitName(limit)), "at least 0", value);
     block.limits.emplace_back(limit, number.value_or(0));
   }
 

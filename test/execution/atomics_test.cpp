@@ -98,10 +98,18 @@ protected:
   }
 };
 
+/// No extension stands for an exchange of half, so only a device can say that it lacks one.
+constexpr const char *kForPlainHalfAtomics = R"(--legalize --target-file=- <<'END'
+  {"format": 2, "targets": [{"name": "cpu", "otherCapabilities": "supported",
+    "otherExtensions": "supported",
+    "deviceFeatures": {"__opencl_c_ext_fp16_local_atomic_load_store": "unsupported"}}]}
+END
+)";
+
 TEST_P(Atomics, LoseNoUpdateAndEndOnANan) {
   std::string ir = std::regex_replace(kModule, std::regex("NARROW"), GetParam().narrow);
   ir = std::regex_replace(ir, std::regex("REAL"), GetParam().name);
-  const std::string module = compile(ir, "-O0 -mtriple=spirv64");
+  const std::string module = rewrite(compile(ir, "-O0 -mtriple=spirv64"), kForPlainHalfAtomics);
   EXPECT_EQ(module.find("SPV_EXT_shader_atomic"), std::string::npos);
 
   constexpr float kNan = std::numeric_limits<float>::quiet_NaN();

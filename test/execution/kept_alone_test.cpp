@@ -68,17 +68,7 @@ std::ostream &operator<<(std::ostream &out, const Kernel &kernel) { return out <
 std::uint32_t prime(std::uint32_t id) { return std::array{2U, 3U, 5U, 7U}.at(id % 4); }
 
 std::string keepOnlyRun(const std::string &module) {
-  namespace fs = std::filesystem;
-  const fs::path tool = fs::path(PLUGIN).parent_path().parent_path() / "bin/spirv-legal";
-  const fs::path file =
-      fs::temp_directory_path() / ("spirv-legal-kept-" + std::to_string(getpid()) + ".spv");
-  std::ofstream(file) << module;
-  const std::string command =
-      "'" + tool.string() + "' --entry-point=run --trim --in-place '" + file.string() + "'";
-  EXPECT_EQ(std::system(command.c_str()), 0); // NOLINT(bugprone-command-processor)
-  std::string kept = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
-  fs::remove(file);
-  return kept;
+  return rewrite(module, "--entry-point=run --trim");
 }
 
 std::vector<std::uint32_t> resultsOf(const std::string &module) {

@@ -134,4 +134,19 @@ std::string compile(const std::string &ir, const std::string &flags) {
       "llc", "--load-pass-plugin='" PLUGIN "' -filetype=obj --spirv-legal-legalize " + flags, ir);
 }
 
+std::string rewrite(const std::string &module, const std::string &flags) {
+  namespace fs = std::filesystem;
+  const fs::path tool = fs::path(PLUGIN).parent_path().parent_path() / "bin/spirv-legal";
+  const fs::path file =
+      fs::temp_directory_path() / ("spirv-legal-module-" + std::to_string(getpid()) + ".spv");
+  std::ofstream(file) << module;
+  const std::string command = "'" + tool.string() + "' --in-place '" + file.string() + "' " + flags;
+  const int status = std::system(command.c_str()); // NOLINT(bugprone-command-processor)
+  std::string output = (std::ostringstream() << std::ifstream(file).rdbuf()).str();
+  fs::remove(file);
+  if (status != 0)
+    throw std::runtime_error("spirv-legal failed with " + flags);
+  return output;
+}
+
 } // namespace execution

@@ -19,4 +19,7 @@ std::string optimize(const std::string &ir);
 /// Compiles with llc and the plugin. Throws if that fails.
 std::string compile(const std::string &ir, const std::string &flags);
 
+/// Runs the tool on a module, and gives what it writes. Throws if that fails.
+std::string rewrite(const std::string &module, const std::string &flags);
+
 } // namespace execution

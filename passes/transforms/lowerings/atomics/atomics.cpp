@@ -21,7 +21,8 @@ bool asksForFloatAtomics(const Requirement &requirement) {
          asksFor(requirement, "SPV_EXT_shader_atomic_float_add") ||
          asksFor(requirement, "SPV_EXT_shader_atomic_float_min_max") ||
          std::ranges::any_of(requirement.features, [](std::string_view feature) {
-           return feature.find("Atomic") != std::string_view::npos;
+           return feature.find("Atomic") != std::string_view::npos ||
+                  feature == kHalfAtomicsInGlobalMemory || feature == kHalfAtomicsInLocalMemory;
          });
 }
 
@@ -31,24 +32,6 @@ template <Word CellWidth> bool removes(const Subject &subject, const Requirement
     return false;
   const FloatAtomic atomic = floatAtomicOf(subject.module, subject.module.at(requirement.uses[0]));
   return atomic && cellWidthFor(bitWidthOf(atomic.type)) == CellWidth;
-}
-
-/// A kernel's loads, stores and exchanges of half need cl_ext_float_atomics, but no capability
-/// stands for them. A target that has neither of that extension's capabilities for half isn't known
-/// to have them.
-std::vector<Offset> plainHalfAtomics(const Subject &subject, const Environment &environment) {
-  const ModuleView &module = subject.module;
-  std::vector<Offset> uses;
-  if (subject.analysis.kind.shader || !(module.allTraits() & trait::kHalf) ||
-      environment.allows(AtomicFloat16AddEXT) || environment.allows(AtomicFloat16MinMaxEXT))
-    return uses;
-  for (Instruction instruction : module.from(module.firstFunction()))
-    if (instruction.is(Op::AtomicLoad) || instruction.is(Op::AtomicStore) ||
-        instruction.is(Op::AtomicExchange))
-      if (const FloatAtomic atomic = floatAtomicOf(module, instruction);
-          atomic && (module.traits(atomic.type.result()) & trait::kHalf))
-        uses.push_back(module.offsetOf(instruction));
-  return uses;
 }
 
 class Lowerer {
@@ -166,7 +149,6 @@ constinit const Lowering kFloatAtomicsLowering{.name = "float-atomics",
                                                .subject = "a float atomic",
                                                .exactness = Exactness::WithinSpecification,
                                                .removes = atomics::removes<32>,
-                                               .moreUses = atomics::plainHalfAtomics,
                                                .run = atomics::lowerAtomics};
 
 constinit const Lowering kDoubleAtomicsLowering{.name = "double-atomics",
