@@ -1,5 +1,7 @@
 #include "containers/search.h"
 
+#include "spirv-legal/limits.h"
+
 #include <utility>
 
 namespace spirv_legal::containers {
@@ -23,8 +25,9 @@ Place Place::inside() const {
 }
 
 void Search::addModule(const Source &module, const Place &place) {
-  if (module.size() > kMaxModuleBytes) {
-    addError("the module is larger than the limit of " + std::to_string(kMaxModuleBytes) + " bytes",
+  if (module.size() > kMaxInputBytes) {
+    addError("the module is larger than the limit of " + std::to_string(kMaxInputBytes >> 20) +
+                 " MiB",
              place);
     return;
   }

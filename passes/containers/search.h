@@ -10,7 +10,6 @@ namespace spirv_legal::containers {
 
 inline constexpr unsigned kMaxDepth = 16;
 inline constexpr std::uint64_t kMaxMembers = 1U << 20;
-inline constexpr std::uint64_t kMaxModuleBytes = 1U << 30;
 /// A file may unpack to this much, and to kMaxUnpackedRatio times its own size on top.
 inline constexpr std::uint64_t kMaxUnpackedBytes = std::uint64_t{4} << 30;
 inline constexpr std::uint64_t kMaxUnpackedRatio = 256;

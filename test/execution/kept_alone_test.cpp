@@ -3,11 +3,8 @@
 #include "kernel.h"
 
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <gtest/gtest.h>
 #include <regex>
-#include <unistd.h>
 
 namespace execution {
 namespace {
