@@ -52,11 +52,8 @@ public:
   [[nodiscard]] std::vector<Word> applied(const ModuleView &module) const;
   /// Maps offsets in the patched module to the instructions that they came from.
   [[nodiscard]] std::vector<Offset> origins(std::span<const Offset> sortedOffsets) const;
-  /// A copy without the new instructions, which is good only for `origins`.
-  [[nodiscard]] Patch placesOnly() const { return Patch(edits_); }
 
 private:
-  explicit Patch(std::vector<Edit> edits) : edits_(std::move(edits)) {}
   void add(Offset at, std::uint32_t removedWords, std::span<const Word> instructions);
 
   std::vector<Edit> edits_;
