@@ -5,6 +5,7 @@
 #include "support/text.h"
 
 #include <array>
+#include <unordered_set>
 
 namespace spirv_legal {
 namespace {
@@ -307,19 +308,16 @@ void ModuleView::checkComplete() const {
 void ModuleView::checkForwardReferences() const {
   if (unfulfilled_ == 0)
     return;
-  Instruction user;
-  for (Instruction instruction : instructions()) {
-    // It may be the result of an instruction that we don't know.
+  // An instruction that we don't know has its result, if any, in one of its first two operands.
+  std::unordered_set<Id> mayBeDefined;
+  for (Instruction instruction : instructions())
     if (!grammar::find(instruction.op()))
-      return;
-    const unsigned referenceAt = forwardReferenceAt(instruction.op());
-    if (!user && referenceAt && !definition(instruction[referenceAt]))
-      user = instruction;
-  }
-  if (user)
-    fail("the module is truncated or incomplete: ", grammar::nameOf(user.op()), " at word ",
-         offsetOf(user), " refers to the id ", user[forwardReferenceAt(user.op())],
-         ", which is never defined");
+      mayBeDefined.insert({instruction[1], instruction[2]});
+  for (Instruction user : instructions())
+    if (const unsigned at = forwardReferenceAt(user.op());
+        at && !definition(user[at]) && (!user[at] || !mayBeDefined.contains(user[at])))
+      fail("the module is truncated or incomplete: ", grammar::nameOf(user.op()), " at word ",
+           offsetOf(user), " refers to the id ", user[at], ", which is never defined");
 }
 
 InstructionSet ModuleView::instructionSet(Id import) const {

@@ -125,15 +125,12 @@ private:
     }
   }
 
-  /// An unknown instruction is taken to define the first id in it that nothing else does, so that
-  /// the names and decorations of that id go where it goes.
+  /// An unknown instruction is taken to define those of its first two operands that nothing else
+  /// does, so that their names and decorations go where it goes.
   void guessResult(Instruction unknown, Node owner) {
     for (Id id : {unknown[1], unknown[2]})
-      if (id && id < module_.idCapacity() && !module_.definition(id) &&
-          guessed_.insert(id).second) {
+      if (id && id < module_.idCapacity() && !module_.definition(id) && guessed_.insert(id).second)
         graph_.nodeOfId_[id] = owner;
-        return;
-      }
   }
 
   void assignRoots() {

@@ -66,6 +66,7 @@ TEST(Reading, RefusesAModuleCutAfterAWholeFunction) {
   }
   // An instruction that we don't know may define the id.
   EXPECT_EQ(process(kernel("OpName %x \"x\"\nOpUnknown(60000, 2) %x")).status, Status::Legal);
+  EXPECT_EQ(process(kernel("OpName %x \"x\"\nOpUnknown(60000, 2) %y")).status, Status::Unreadable);
 }
 
 TEST(Reading, SaysWhenAFileHoldsTwoModules) {
