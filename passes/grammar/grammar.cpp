@@ -60,6 +60,10 @@ std::vector<std::string_view> Entry::extensions() const {
     names.push_back(text(name));
   return names;
 }
+bool Entry::hasExtensionAmong(std::span<const std::string_view> names) const {
+  return std::ranges::any_of(rows(kExtensionNames, extensionRun),
+                             [&](Run name) { return std::ranges::count(names, text(name)) > 0; });
+}
 std::optional<Version> Entry::coreSince() const { return versionOf(firstMinor); }
 std::optional<Version> Entry::lastVersion() const { return versionOf(lastMinor); }
 

@@ -47,6 +47,7 @@ struct Entry {
   [[nodiscard]] std::span<const Capability> capabilities() const;
   /// Any one of these enables the entry in versions where it isn't core.
   [[nodiscard]] std::vector<std::string_view> extensions() const;
+  [[nodiscard]] bool hasExtensionAmong(std::span<const std::string_view> names) const;
   [[nodiscard]] std::optional<Version> coreSince() const;
   [[nodiscard]] std::optional<Version> lastVersion() const;
   [[nodiscard]] bool isCoreIn(Version version) const { return firstMinor <= version.minor; }

@@ -84,6 +84,26 @@ Enabler enablerIn(const Enabling &row) {
   return {row.feature.count ? featureName(idsIn(row.feature).front()) : "", words(row.providers)};
 }
 
+/// For a row of kCapabilities, which may use any of a capability's names, or one that is newer than
+/// the grammar.
+std::optional<Capability> capabilityOf(const Enabling &row) {
+  static const auto kByRow = [] {
+    std::array<std::optional<Capability>, std::size(kCapabilities)> byRow;
+    // Both lists are sorted by name.
+    const std::span<const grammar::Spelling> spellings = grammar::capabilities().spellings();
+    auto spelling = spellings.begin();
+    for (std::size_t i = 0; i < byRow.size(); ++i) {
+      const std::string_view name = view(kCapabilities[i].name);
+      while (spelling != spellings.end() && spelling->name() < name)
+        ++spelling;
+      if (spelling != spellings.end() && spelling->name() == name)
+        byRow[i] = static_cast<Capability>(spelling->value);
+    }
+    return byRow;
+  }();
+  return kByRow[&row - kCapabilities];
+}
+
 using Supports = std::array<Support, kFeatureIdCount>;
 
 /// Walks the two sorted lists side by side.
@@ -115,9 +135,11 @@ Support supportThrough(const Supports &supports, const Enabling &row) {
 /// The extension's text asks for Groups, which the registry leaves out.
 constexpr std::string_view kExtensionWithGroups = "SPV_AMD_shader_ballot";
 
-template <typename Key> void raise(SupportTable<Key> &table, const Key &key, Support support) {
-  if (support > table.of(key))
-    table.listed[key] = support;
+template <typename Key> void raise(SupportTable<Key> &table, Key key, Support support) {
+  if (support == Support::Unsupported)
+    return;
+  Support &known = table.listed.try_emplace(std::move(key), support).first->second;
+  known = std::max(known, support);
 }
 
 bool isAnyPresent(Ids ids, std::span<const Stated> features) {
@@ -165,10 +187,8 @@ std::vector<Enabler> enablersOf(Capability capability) {
   if (capability == Capability::Groups)
     return enablersOf(kExtensionWithGroups);
   std::vector<Enabler> enablers;
-  // The registry may list a capability under any of its names, or under several.
   for (const Enabling &row : kCapabilities)
-    if (const grammar::Spelling *spelling = grammar::capabilities().find(view(row.name));
-        spelling && spelling->value == static_cast<std::uint32_t>(capability))
+    if (capabilityOf(row) == capability)
       enablers.push_back(enablerIn(row));
   return enablers;
 }
@@ -261,9 +281,8 @@ void deriveFromVulkanFeatures(Profile &profile) {
   for (const std::string_view name : kNewerThanRegistry)
     profile.extensions.listed.emplace(name, Support::Unknown);
   for (const grammar::Entry &entry : grammar::capabilities().entries())
-    for (const std::string_view extension : entry.extensions())
-      if (profile.extensions.of(extension) == Support::Unknown)
-        profile.capabilities.listed[entry.value] = Support::Unknown;
+    if (entry.hasExtensionAmong(kNewerThanRegistry))
+      profile.capabilities.listed[entry.value] = Support::Unknown;
 
   const Supports supports = supportsIn(profile.features);
   for (const Enabling &row : kExtensions)
@@ -271,9 +290,9 @@ void deriveFromVulkanFeatures(Profile &profile) {
         support != Support::Unsupported && grammar::findExtension(view(row.name)))
       raise(profile.extensions, std::string(view(row.name)), support);
   for (const Enabling &row : kCapabilities)
-    if (const Support support = supportThrough(supports, row); support != Support::Unsupported)
-      if (const grammar::Spelling *capability = grammar::capabilities().find(view(row.name)))
-        raise<std::uint32_t>(profile.capabilities, capability->value, support);
+    if (const std::optional<Capability> capability = capabilityOf(row))
+      raise(profile.capabilities, static_cast<std::uint32_t>(*capability),
+            supportThrough(supports, row));
   for (const Enabling &row : rowsNamed(kExtensions, kExtensionWithGroups))
     raise(profile.capabilities, static_cast<std::uint32_t>(Capability::Groups),
           supportThrough(supports, row));
