@@ -3,6 +3,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <new>
@@ -39,6 +40,8 @@ public:
     ZSTD_inBuffer from{input.data(), input.size(), 0};
     ZSTD_outBuffer to{output.data(), output.size(), 0};
     const std::size_t status = ZSTD_decompressStream(context_, &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+      throw Damage("can't be unpacked: its zstd window is larger than the limit of 128 MiB");
     if (ZSTD_isError(status) != 0)
       throw Damage(std::string("can't be unpacked: zstd: ") + ZSTD_getErrorName(status));
     input.remove_prefix(from.pos);
