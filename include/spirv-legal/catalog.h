@@ -35,11 +35,20 @@ public:
   /// Adds the targets in a target file, in the output of `clinfo --json`, or in a Vulkan Profiles
   /// file such as `vulkaninfo --json` writes.
   Loaded load(std::string_view json, const Neighbours &neighbours = {});
+  /// The same, but it parses the text where it is, if that has kSpareBytes of capacity to spare.
+  Loaded adopt(std::string json, const Neighbours &neighbours = {});
+
+  /// A larger file is refused.
+  static constexpr std::size_t kMaxFileBytes = std::size_t{16} << 20;
+  /// The parser reads whole aligned blocks of this size.
+  static constexpr std::size_t kSpareBytes = 16;
 
   /// Parses a target ID.
   [[nodiscard]] Profile resolve(std::string_view id) const;
   /// Finds a processor by its name or an alias.
-  [[nodiscard]] std::optional<Profile> find(std::string_view name) const;
+  [[nodiscard]] std::optional<Profile> find(std::string_view name) const &;
+  /// The same without a copy, for a catalog that is no longer needed.
+  [[nodiscard]] std::optional<Profile> find(std::string_view name) &&;
   /// The loaded targets, then the built-in ones.
   [[nodiscard]] std::vector<Entry> entries() const;
 

@@ -44,9 +44,9 @@ FileContents readTargetFile(const JsonDocument &document, const Catalog &catalog
   return contents;
 }
 
-FileContents readAnyFile(std::string_view json, const Catalog &catalog,
+FileContents readAnyFile(std::string json, const Catalog &catalog,
                          const Catalog::Neighbours &neighbours) {
-  const JsonDocument document(json);
+  const JsonDocument document(std::move(json));
   if (isVulkanProfiles(document.root()))
     return readProfilesFile(document.root(), neighbours);
   if (!document.root().contains("format") && isClinfo(document.root()))
@@ -67,7 +67,14 @@ const std::string &Catalog::Loaded::soleTarget() const {
 }
 
 Catalog::Loaded Catalog::load(std::string_view json, const Neighbours &neighbours) {
-  auto [entries, inner] = readAnyFile(json, *this, neighbours);
+  json = json.substr(0, kMaxFileBytes + 1);
+  std::string copy;
+  copy.reserve(json.size() + kSpareBytes);
+  return adopt(std::move(copy.append(json)), neighbours);
+}
+
+Catalog::Loaded Catalog::adopt(std::string json, const Neighbours &neighbours) {
+  auto [entries, inner] = readAnyFile(std::move(json), *this, neighbours);
   Loaded file;
   std::map<std::string, std::size_t> copies;
   for (Entry &entry : entries) {
@@ -87,9 +94,15 @@ Catalog::Loaded Catalog::load(std::string_view json, const Neighbours &neighbour
   return file;
 }
 
-std::optional<Profile> Catalog::find(std::string_view name) const {
+std::optional<Profile> Catalog::find(std::string_view name) const & {
   if (auto found = loadedByName_.find(name); found != loadedByName_.end())
     return loaded_[found->second].profile;
+  return findBuiltIn(name);
+}
+
+std::optional<Profile> Catalog::find(std::string_view name) && {
+  if (auto found = loadedByName_.find(name); found != loadedByName_.end())
+    return std::move(loaded_[found->second].profile);
   return findBuiltIn(name);
 }
 

@@ -1,5 +1,6 @@
 #include "targets/json.h"
 
+#include "spirv-legal/catalog.h"
 #include "support/text.h"
 
 #include <algorithm>
@@ -15,11 +16,8 @@
 namespace spirv_legal {
 namespace {
 
-constexpr std::size_t kMaxJsonBytes = std::size_t{16} << 20;
 constexpr std::size_t kMaxJsonDepth = 64;
 constexpr std::size_t kMaxShownLength = 80;
-/// The parser reads whole aligned blocks of this size.
-constexpr std::size_t kBlockSize = 16;
 
 [[noreturn]] void failAfter(std::string_view before, std::string_view cause) {
   const std::size_t lineStart = before.rfind('\n') + 1;
@@ -35,24 +33,20 @@ bool isPlainAscii(std::string_view bytes) {
 }
 
 /// Checks the encoding here, since the parser is several times as slow when it does.
-std::string asUtf8(std::string_view bytes) {
+std::string asUtf8(std::string bytes) {
+  if (isPlainAscii(bytes))
+    return bytes;
   rapidjson::StringBuffer decoded;
-  if (!isPlainAscii(bytes)) {
-    rapidjson::MemoryStream memory(bytes.data(), bytes.size());
-    rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
-    using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
-    while (input.Peek() != 0)
-      if (!Transcoder::Transcode(input, decoded))
-        failAfter({decoded.GetString(), decoded.GetSize()},
-                  input.GetType() == rapidjson::kUTF8 ? "invalid UTF-8" : "invalid Unicode");
-    if (memory.Tell() < bytes.size())
-      failAfter({decoded.GetString(), decoded.GetSize()}, "a null character");
-    bytes = {decoded.GetString(), decoded.GetSize()};
-  }
-  std::string text;
-  text.reserve(bytes.size() + kBlockSize);
-  text.append(bytes).append(kBlockSize, '\0');
-  return text;
+  rapidjson::MemoryStream memory(bytes.data(), bytes.size());
+  rapidjson::AutoUTFInputStream<unsigned, rapidjson::MemoryStream> input(memory);
+  using Transcoder = rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>;
+  while (input.Peek() != 0)
+    if (!Transcoder::Transcode(input, decoded))
+      failAfter({decoded.GetString(), decoded.GetSize()},
+                input.GetType() == rapidjson::kUTF8 ? "invalid UTF-8" : "invalid Unicode");
+  if (memory.Tell() < bytes.size())
+    failAfter({decoded.GetString(), decoded.GetSize()}, "a null character");
+  return {decoded.GetString(), decoded.GetSize()};
 }
 
 using AsciiWriter =
@@ -182,10 +176,13 @@ private:
   std::size_t unreadDepth_ = 0;
 };
 
-JsonDocument::JsonDocument(std::string_view bytes) {
-  if (bytes.size() > kMaxJsonBytes)
-    fail("the file is larger than the limit of ", kMaxJsonBytes >> 20, " MiB");
-  text_ = asUtf8(bytes);
+JsonDocument::JsonDocument(std::string bytes) {
+  if (bytes.size() > Catalog::kMaxFileBytes)
+    fail("the file is larger than the limit of ", Catalog::kMaxFileBytes >> 20, " MiB");
+  text_ = asUtf8(std::move(bytes));
+  // Parsing in place turns an escape into a line break, which would misplace an error.
+  const std::string original = text_.find('\\') == std::string::npos ? "" : text_;
+  text_.append(Catalog::kSpareBytes, '\0');
   JsonBuilder builder(*this);
   rapidjson::InsituStringStream stream(text_.data());
   const rapidjson::ParseResult result =
@@ -196,8 +193,8 @@ JsonDocument::JsonDocument(std::string_view bytes) {
   cause.front() = static_cast<char>(std::tolower(cause.front()));
   if (cause.ends_with('.'))
     cause.pop_back();
-  // Parsing in place has changed text_.
-  failAfter(asUtf8(bytes).substr(0, result.Offset()), cause);
+  failAfter(std::string_view(original.empty() ? text_ : original).substr(0, result.Offset()),
+            cause);
 }
 
 std::optional<double> Json::number() const {

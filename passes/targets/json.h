@@ -87,7 +87,7 @@ private:
 class JsonDocument {
 public:
   /// Takes UTF-8 or UTF-16, with or without a byte-order mark. Throws Error.
-  explicit JsonDocument(std::string_view bytes);
+  explicit JsonDocument(std::string bytes);
   JsonDocument(const JsonDocument &) = delete;
   JsonDocument &operator=(const JsonDocument &) = delete;
 

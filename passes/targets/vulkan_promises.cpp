@@ -44,7 +44,7 @@ std::optional<std::int64_t> limitValue(const Json &value) {
     return value.integer();
   // vulkan.gpuinfo.org writes some 64-bit numbers as strings.
   try {
-    return JsonDocument(value.text()).root().integer();
+    return JsonDocument(std::string(value.text())).root().integer();
   } catch (const Error &) {
     return std::nullopt;
   }

@@ -29,7 +29,9 @@ void resolveTarget(Command &command, const Arguments &arguments) {
   else if (command.action == Action::Matrix)
     command.columns = resolveColumns(command.catalog, arguments.devices);
   else
-    std::ranges::move(resolveDevices(command.catalog, arguments.devices),
+    std::ranges::move(command.action == Action::Select
+                          ? resolveDevices(command.catalog, arguments.devices)
+                          : resolveDevices(arguments.devices),
                       std::back_inserter(options.target.profiles));
 }
 

@@ -1,6 +1,6 @@
 #include "devices.h"
 
-#include "input_file.h"
+#include "open_file.h"
 #include "spirv-legal/error.h"
 
 #include <algorithm>
@@ -42,6 +42,22 @@ std::vector<std::string> withFoldersExpanded(const std::vector<std::string> &pat
   return files;
 }
 
+/// Stops once it has more than the catalog takes.
+std::string textOf(const std::string &path) {
+  OpenFile file(path);
+  std::string text(file.head());
+  for (bool isFull = true; isFull && text.size() <= Catalog::kMaxFileBytes;) {
+    const std::size_t size = text.size();
+    text.resize(std::min(std::max(file.size(), 2 * size), Catalog::kMaxFileBytes) +
+                Catalog::kSpareBytes);
+    const std::size_t end = size + file.read(std::span(text).subspan(size));
+    isFull = end == text.size();
+    text.resize(end);
+  }
+  file.checkUnchanged();
+  return text;
+}
+
 /// A Vulkan profile may inherit from one in any of them.
 std::vector<std::string> textsBeside(const fs::path &path) {
   std::vector<std::string> texts;
@@ -50,7 +66,7 @@ std::vector<std::string> textsBeside(const fs::path &path) {
   for (const std::string &other : jsonFilesIn(path.has_parent_path() ? path.parent_path() : "."))
     try {
       if (fs::path(other).filename() != path.filename())
-        texts.emplace_back(InputFile(other).bytes());
+        texts.push_back(textOf(other));
     } catch (const Error &) { // NOLINT(bugprone-empty-catch)
       // If the parent was in this file, the error that names the parent follows.
     }
@@ -64,8 +80,7 @@ void load(Catalog &catalog, const std::string &path, const std::vector<std::stri
   try {
     if (isFolder(path))
       throw Error("--target-file takes a folder only with --matrix or --list-targets");
-    const Catalog::Loaded loaded =
-        catalog.load(InputFile(path).bytes(), [&] { return textsBeside(path); });
+    const Catalog::Loaded loaded = catalog.adopt(textOf(path), [&] { return textsBeside(path); });
     if (std::ranges::none_of(ids, [&](const std::string &id) { return loaded.isPickedBy(id); }))
       use(loaded);
   } catch (const Error &error) {
@@ -90,6 +105,18 @@ std::vector<Profile> resolveDevices(Catalog &catalog, const DeviceArguments &arg
     });
   if (!arguments.ids.empty())
     profiles.push_back(catalog.resolve(arguments.ids.front()));
+  return profiles;
+}
+
+std::vector<Profile> resolveDevices(const DeviceArguments &arguments) {
+  Catalog catalog;
+  if (arguments.files.size() != 1 || !arguments.ids.empty())
+    return resolveDevices(catalog, arguments);
+  std::vector<Profile> profiles;
+  load(catalog, arguments.files.front(), {}, [&](const Catalog::Loaded &loaded) {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the file has just given that name.
+    profiles.push_back(std::move(catalog).find(loaded.soleTarget()).value());
+  });
   return profiles;
 }
 

@@ -3,6 +3,7 @@
 #include "output.h"
 
 #include <csignal>
+#include <cstdlib>
 
 namespace spirv_legal::tool {
 namespace {
@@ -35,7 +36,8 @@ int main(int argc, char **argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     const std::optional<tool::Command> command = tool::parseCommandLine(argc, argv);
-    return command ? static_cast<int>(tool::run(*command)) : 0;
+    // Unlike a return, this leaves the targets' thousands of entries for the system to free.
+    std::exit(command ? static_cast<int>(tool::run(*command)) : 0);
   } catch (const std::exception &error) {
     tool::writeStandardError("spirv-legal: error: " + printable(error.what()) + "\n");
     return static_cast<int>(Status::Unreadable);
