@@ -80,6 +80,19 @@ template <typename Row> std::size_t firstFrom(std::span<const Row> table, std::s
   return std::ranges::lower_bound(table, name, {}, kNameOfRow) - table.begin();
 }
 
+/// A dump has a thousand names, and they share long prefixes, which slows a binary search.
+template <std::size_t Size>
+std::optional<std::uint16_t> findHashed(const std::uint16_t (&slots)[Size], std::string_view name,
+                                        std::string_view (*nameAt)(std::uint16_t)) {
+  std::size_t slot = 0;
+  for (const unsigned char letter : name)
+    slot = (slot * 31) + letter;
+  for (; slots[slot % Size]; ++slot)
+    if (const std::uint16_t place = slots[slot % Size] - 1; nameAt(place) == name)
+      return place;
+  return std::nullopt;
+}
+
 Enabler enablerIn(const Enabling &row) {
   return {row.feature.count ? featureName(idsIn(row.feature).front()) : "", words(row.providers)};
 }
@@ -164,15 +177,11 @@ std::string_view featureName(FeatureId feature) {
 std::string_view limitName(LimitId limit) { return view(kLimits[limit].name); }
 
 std::optional<FeatureId> featureIdOf(std::string_view name) {
-  const auto id = static_cast<FeatureId>(name.starts_with("VK_")
-                                             ? firstFrom<Provider>(kProviders, name)
-                                             : kFirstFeature + firstFrom<Member>(kFeatures, name));
-  return id < kFeatureIdCount && featureName(id) == name ? std::optional(id) : std::nullopt;
+  return findHashed(kFeatureSlots, name, featureName);
 }
 
 std::optional<LimitId> limitIdOf(std::string_view name) {
-  const auto id = static_cast<LimitId>(firstFrom<Member>(kLimits, name));
-  return id < std::size(kLimits) && limitName(id) == name ? std::optional(id) : std::nullopt;
+  return findHashed(kLimitSlots, name, limitName);
 }
 
 std::pair<FeatureId, FeatureId> featuresStartingWith(std::string_view prefix) {

@@ -215,5 +215,16 @@ TEST(VulkanProfiles, AFeatureThatIsCoreNeedsNoExtension) {
   EXPECT_EQ(supportOf(device("1.0.0", block), Capability::StorageBuffer16BitAccess), Unsupported);
 }
 
+TEST(VulkanRegistry, FindsEachNameByItsHash) {
+  for (std::size_t id = 0; id < featureIdCount(); ++id) {
+    EXPECT_EQ(featureIdOf(featureName(id)), id);
+    EXPECT_FALSE(featureIdOf(concat(featureName(id), "?")));
+  }
+  for (std::size_t id = 0; id < limitIdCount(); ++id) {
+    EXPECT_EQ(limitIdOf(limitName(id)), id);
+    EXPECT_FALSE(limitIdOf(concat(limitName(id), "?")));
+  }
+}
+
 } // namespace
 } // namespace spirv_legal

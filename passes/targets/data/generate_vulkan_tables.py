@@ -4,6 +4,7 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -151,6 +152,17 @@ def all_tables(folder: Path) -> dict[str, list[Row]]:
     return tables
 
 
+def hash_table(name: str, keys: Sequence[Cell]) -> str:
+    """Each key's place plus one, where findHashed() in vulkan_registry.cpp looks for it."""
+    slots = [0] * (2 << len(keys).bit_length())
+    for place, key in enumerate(keys, start=1):
+        slot = reduce(lambda digest, letter: digest * 31 + letter, str(key).encode(), 0)
+        while slots[slot % len(slots)]:
+            slot += 1
+        slots[slot % len(slots)] = place
+    return f"constexpr std::uint16_t {name}[] = {{{','.join(map(str, slots))}}};"
+
+
 def render(tables: dict[str, list[Row]]) -> str:
     """Strings are spans of one pool, so that the tables need no relocation at start-up."""
     offsets: dict[str, int] = {}
@@ -182,6 +194,8 @@ def render(tables: dict[str, list[Row]]) -> str:
         lines += ["{" + ",".join(map(cell, row)) + "}," for row in rows]
         lines.append("};")
     lines += ["constexpr FeatureId kIdLists[] = {", ",".join(map(str, lists)), "};"]
+    lines.append(hash_table("kFeatureSlots", keys))
+    lines.append(hash_table("kLimitSlots", [row[0] for row in tables["Member kLimits"]]))
     lines += ["constexpr char kPool[] =", *map(json.dumps, offsets), ";"]
     return "\n".join(lines) + "\n"
 
