@@ -63,7 +63,8 @@ TEST(FastPaths, OnlyTheMemoryThatIsReachedCountsAgainstALimit) {
     OpFunctionEnd)";
   const Module module(text);
   for (std::uint64_t limit = 0; limit <= 9; ++limit) {
-    const Result result = module.check({{{.limits = {{Property::WorkGroupMemory, limit}}}}});
+    const Result result =
+        module.check({{{.limits = {{spirv_legal::Property::WorkGroupMemory, limit}}}}});
     EXPECT_EQ(result.diagnostics.size(), limit < 4 ? 1U : 0U) << limit;
     if (limit < 4) {
       EXPECT_TRUE(mentions(result.diagnostics.at(0).message, "needs 4 bytes"));

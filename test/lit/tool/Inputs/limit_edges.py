@@ -94,5 +94,5 @@ expect(0, "", 60, data=nested_frames(16))
 expect(2, "limit of 16 levels", 60, data=nested_frames(17))
 # The descriptor's high bits are the power of two above 1 KiB, and its low ones add eighths.
 expect(0, "", 200, data=zstd(module(), 17 << 3))
-expect(2, "zstd frame", 40, data=zstd(module(), 17 << 3 | 1))
+expect(2, "limit of 128 MiB", 40, data=zstd(module(), 17 << 3 | 1))
 sys.exit("\n".join(failures) or 0)
