@@ -67,8 +67,8 @@ def compile_shader(stage, text):
         return Path(module.name).read_bytes()
 
 
-def compile_ir(text):
-    llc = ["llc", "-mtriple=spirv64", "--spirv-ext=all", "-filetype=obj"]
+def compile_ir(text, file_type="obj"):
+    llc = ["llc", "-mtriple=spirv64", "--spirv-ext=all", f"-filetype={file_type}"]
     return output_of(*llc, text=text)
 
 
@@ -116,19 +116,21 @@ texts += sources("spvasm")
 modules = [*map(assemble, texts), *map(compile_ir, sources("ll"))]
 modules += [compile_shader(stage, text) for stage in STAGES for text in sources(stage)]
 binaries = [module for module in modules if module]
-llc = ["llc", "--spirv-ext=+SPV_KHR_bfloat16", ROOT / "examples/plugin/fabs.ll", "-o", "-"]
-write("text", [*texts, subprocess.check_output(llc), binaries[0].hex(" ")])
+of_llc = [compile_ir(text, "asm") for text in sources("ll")]
+write("text", [*texts, *filter(None, of_llc), binaries[0].hex(" ")])
 # Byte 8 picks the target.
 aimed = [seed[:8] + bytes([i]) + seed[9:] for seed in binaries for i in range(TARGET_COUNT)]
 for name in ["binary", "fix", "trim", "legalize", "prune"]:
     write(name, aimed)
 numbers = ", ".join(hex(byte) for byte in min(binaries, key=len))
+letters = "".join(f"\\x{byte:02x}" for byte in min(binaries, key=len))
 write(
     "c-text",
     [
         f"// A shader.\n#pragma once\nconst unsigned char {name} = {{{numbers}}};\n"
         for name in ("a[]", "b[4]")
-    ],
+    ]
+    + [f'const char c[] = "{letters}";\n'],
 )
 write("container", containers(min(binaries, key=lambda module: abs(len(module) - 300))))
 write("target-id", TARGET_IDS)

@@ -2,7 +2,9 @@
 
 #include "containers/embedded.h"
 #include "containers/formats.h"
+#include "formats/adapter.h"
 #include "formats/document.h"
+#include "formats/llc_encoder.h"
 #include "module/reference_graph.h"
 #include "spirv-legal/report.h"
 #include "support/text.h"
@@ -189,23 +191,25 @@ template <void (*check)(std::string_view, const Target &)> void onBinary(std::st
     check(input, targetFor(input));
 }
 
-void checkText(std::string_view input) {
-  if (isBinary(input))
-    return;
-  const Result result = run(input, targetFor(input));
-  const bool isReadable = result.status != Status::Unreadable;
-  expectSafeReports(result);
-  if (isReadable)
-    for (auto check : {checkFixOn, checkTrimOn, checkLegalizeOn, checkPruneOn})
-      check(input, targetFor(input));
-}
-
 template <typename Parse> auto unlessRefused(Parse parse) -> std::optional<decltype(parse())> {
   try {
     return parse();
   } catch (const Error &) {
     return std::nullopt;
   }
+}
+
+void checkText(std::string_view input) {
+  if (isBinary(input))
+    return;
+  if (const auto encoded = unlessRefused([&] { return encodeLlcText(input); }); encoded && *encoded)
+    expect((*encoded)->words == assembledLlcText(input), "the encoder agrees with the assembler");
+  const Result result = run(input, targetFor(input));
+  const bool isReadable = result.status != Status::Unreadable;
+  expectSafeReports(result);
+  if (isReadable)
+    for (auto check : {checkFixOn, checkTrimOn, checkLegalizeOn, checkPruneOn})
+      check(input, targetFor(input));
 }
 
 void checkTargetId(std::string_view input) {
@@ -315,6 +319,18 @@ const std::vector<Target> &targets() {
 std::string aimedAt(std::size_t target, std::string binary) {
   binary.at(kTargetByte) = static_cast<char>(target);
   return binary;
+}
+
+std::vector<Word> assembledLlcText(std::string_view text) {
+  AssemblerAdapter adapter(text, Dialect::Llc);
+  StatementReader reader(text, Dialect::Llc);
+  for (auto tokens = reader.next(); !tokens.empty(); tokens = reader.next())
+    adapter.adapt(tokens);
+  try {
+    return adapter.assemble();
+  } catch (const Error &) {
+    return {};
+  }
 }
 
 bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }

@@ -36,6 +36,9 @@ private:
 };
 
 /// Whether it starts like a binary in host byte order.
+/// Through SPIRV-Tools. Empty if it refuses the text.
+std::vector<std::uint32_t> assembledLlcText(std::string_view text);
+
 bool isBinary(std::string_view input);
 std::string withOtherByteOrder(std::string_view bytes);
 

@@ -1,5 +1,5 @@
-#include "formats/adapter.h"
 #include "formats/llc_encoder.h"
+#include "fuzz/properties.h"
 #include "helpers.h"
 
 #include <algorithm>
@@ -57,22 +57,9 @@ OpReturnValue %46
 OpFunctionEnd
 )";
 
-/// Through SPIRV-Tools. Empty if it refuses the text.
-std::vector<Word> assembled(std::string_view text) {
-  AssemblerAdapter adapter(text, Dialect::Llc);
-  StatementReader reader(text, Dialect::Llc);
-  for (auto tokens = reader.next(); !tokens.empty(); tokens = reader.next())
-    adapter.adapt(tokens);
-  try {
-    return adapter.assemble();
-  } catch (const Error &) {
-    return {};
-  }
-}
-
 TEST(LlcEncoder, GivesTheAssemblersWordsAndEachStatement) {
   const EncodedText encoded = encodeLlcText(kText).value_or(EncodedText{});
-  EXPECT_EQ(encoded.words, assembled(kText));
+  EXPECT_EQ(encoded.words, assembledLlcText(kText));
   const Assembly assembly(kText, Dialect::Llc, kLatestVersion);
   ASSERT_EQ(encoded.statements.size(), std::ranges::count(kText, '\n'));
   EXPECT_EQ(assembly.textOf(encoded.statements[32]), "%40 = OpFunction %4 Inline|Pure %10");
@@ -106,7 +93,7 @@ TEST(LlcEncoder, AgreesWithTheAssemblerOnEveryMutantThatItTakes) {
     const std::string text = join(mutant, " ");
     if (const std::optional<EncodedText> encoded = encodeLlcText(text)) {
       ++taken;
-      EXPECT_TRUE(encoded->words == assembled(text))
+      EXPECT_TRUE(encoded->words == assembledLlcText(text))
           << tokens[at] << " to " << token << " after " << tokens[at - 1];
     }
   };
