@@ -35,10 +35,10 @@ private:
   mutable std::uint64_t bytesRead_ = 0;
 };
 
-/// Whether it starts like a binary in host byte order.
 /// Through SPIRV-Tools. Empty if it refuses the text.
 std::vector<std::uint32_t> assembledLlcText(std::string_view text);
 
+/// Whether it starts like a binary in host byte order.
 bool isBinary(std::string_view input);
 std::string withOtherByteOrder(std::string_view bytes);
 

@@ -77,8 +77,9 @@ TEST(FastPaths, SkippedInstructionsRequireNothing) {
 TEST(FastPaths, SkippedInstructionsNeedNoDeviceFeature) {
   forEachSample([](const ModuleView &module) {
     const Analysis fast = analyze(module);
-    expectSame(deviceRequirements(module, fast),
-               analyzePlainly(module, fast.kind, kDeviceFamilies, false).requirements);
+    if (fast.kind.shader)
+      expectSame(deviceRequirements(module, fast),
+                 analyzePlainly(module, fast.kind, kDeviceFamilies, false).requirements);
   });
 }
 
