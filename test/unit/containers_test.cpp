@@ -240,7 +240,7 @@ std::string nearMisses(std::size_t size, std::mt19937 &random) {
 }
 
 TEST(Containers, FindTheMagicNumbersThatAPlainSearchFinds) {
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (const std::string &filler : {std::string(620, '\0'), nearMisses(620, random),
                                     nearMisses(9, random) + std::string(611, 'x')})
     for (std::size_t at = 0; at < filler.size(); ++at) {
@@ -270,7 +270,7 @@ TEST(Containers, FindModulesAtAnyOffsetAndAcrossChunks) {
 }
 
 TEST(Containers, FindInDataWhatASearchOfEveryByteFinds) {
-  std::mt19937 random(2);
+  std::mt19937 random(2); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int round = 0; round < 40; ++round) {
     std::string data = "x";
     for (int piece = 0; piece < 12; ++piece) {

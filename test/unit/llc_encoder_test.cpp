@@ -85,7 +85,7 @@ TEST(LlcEncoder, AgreesWithTheAssemblerOnEveryMutantThatItTakes) {
                                        "65536",    "4294967296", "16777217", "1.00000005960464478",
                                        "0x1p+128", "0x1.8p+128", "\"a\\\"",  "\"a b;\"",
                                        "None"};
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   unsigned taken = 0;
   const auto compare = [&](std::size_t at, std::string_view token) {
     std::vector<std::string> mutant = tokens;
