@@ -3,6 +3,7 @@
 
 #include "grammar/grammar.h"
 #include "spirv-legal/target.h"
+#include "support/device_names.h"
 
 #include <limits>
 
@@ -49,9 +50,6 @@ inline std::string_view nameOf(Setting setting) {
   return kSettingNames[static_cast<std::size_t>(setting)];
 }
 
-/// For a key of Profile::deviceLimits.
-inline bool isLowerBound(std::string_view limit) { return limit.starts_with("min"); }
-
 /// False for an environment, or a target file that says nothing of features: it allows them all.
 inline bool statesFeatures(const Profile &profile) {
   return !profile.features.listed.empty() || profile.features.others != Support::Supported;
@@ -73,12 +71,6 @@ struct DeviceFeature {
 inline Support supportOf(const Profile &profile, DeviceFeature feature) {
   return profile.features.of(feature.name);
 }
-/// cl_ext_float_atomics' features for loads, stores and exchanges, which have no capability.
-inline constexpr std::string_view kHalfAtomicsInGlobalMemory =
-    "__opencl_c_ext_fp16_global_atomic_load_store";
-inline constexpr std::string_view kHalfAtomicsInLocalMemory =
-    "__opencl_c_ext_fp16_local_atomic_load_store";
-
 template <typename Feature> Support supportOf(const Target &target, const Feature &feature) {
   Support least = Support::Supported;
   for (const Profile &profile : target.profiles)

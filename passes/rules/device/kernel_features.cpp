@@ -1,7 +1,7 @@
 // What a kernel needs of an OpenCL device, where no capability stands for it.
 #include "rules/device/feature_rule.h"
 #include "rules/device/memory_access.h"
-#include "targets/profile.h"
+#include "support/device_names.h"
 
 namespace spirv_legal {
 namespace {

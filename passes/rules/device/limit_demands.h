@@ -2,7 +2,7 @@
 #pragma once
 
 #include "module/constants.h"
-#include "targets/profile.h"
+#include "support/device_names.h"
 
 namespace spirv_legal {
 
