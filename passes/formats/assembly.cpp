@@ -26,6 +26,8 @@ std::optional<Version> statedVersion(std::string_view leadingComments) {
   return std::nullopt;
 }
 
+} // namespace
+
 EncodedText encodeWithAssembler(std::string_view text, Dialect dialect) {
   std::vector<Assembly::Statement> statements;
   AssemblerAdapter adapter(text, dialect);
@@ -53,8 +55,6 @@ EncodedText encodeWithAssembler(std::string_view text, Dialect dialect) {
     fail("the input is empty apart from comments and white space");
   return {std::move(statements), adapter.assemble()};
 }
-
-} // namespace
 
 Dialect Assembly::dialectOf(std::string_view text) {
   const bool isLlc =

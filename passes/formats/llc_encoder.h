@@ -14,8 +14,12 @@ struct EncodedText {
   std::vector<Word> words;
 };
 
-/// The words that AssemblerAdapter gives for this text in llc's dialect. Nothing if any statement
-/// is unusual or wrong: this takes only what follows the grammar, and has no messages of its own.
+/// Any text, through SPIRV-Tools. Throws Error.
+EncodedText encodeWithAssembler(std::string_view text, Dialect dialect);
+
+/// The words that encodeWithAssembler() gives for this text in llc's dialect. Nothing if any
+/// statement is unusual or wrong: this takes only what follows the grammar, and has no messages of
+/// its own.
 std::optional<EncodedText> encodeLlcText(std::string_view text);
 
 } // namespace spirv_legal

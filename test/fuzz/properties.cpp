@@ -2,7 +2,6 @@
 
 #include "containers/embedded.h"
 #include "containers/formats.h"
-#include "formats/adapter.h"
 #include "formats/document.h"
 #include "formats/llc_encoder.h"
 #include "module/reference_graph.h"
@@ -322,15 +321,8 @@ std::string aimedAt(std::size_t target, std::string binary) {
 }
 
 std::vector<Word> assembledLlcText(std::string_view text) {
-  AssemblerAdapter adapter(text, Dialect::Llc);
-  StatementReader reader(text, Dialect::Llc);
-  for (auto tokens = reader.next(); !tokens.empty(); tokens = reader.next())
-    adapter.adapt(tokens);
-  try {
-    return adapter.assemble();
-  } catch (const Error &) {
-    return {};
-  }
+  const auto encoded = unlessRefused([&] { return encodeWithAssembler(text, Dialect::Llc); });
+  return encoded ? encoded->words : std::vector<Word>();
 }
 
 bool isBinary(std::string_view input) { return input.starts_with("\x03\x02\x23\x07"); }
