@@ -24,15 +24,6 @@ std::vector<std::string> namesAt(const Json &object, const char *key) {
   return texts;
 }
 
-void checkName(const std::string &name) {
-  auto fits = [](unsigned char letter) {
-    return (letter < 0x80 && std::isalnum(letter)) || letter == '-' || letter == '_' ||
-           letter == '.';
-  };
-  if (name.empty() || !std::ranges::all_of(name, fits))
-    fail("the target name ", quote(name), " must be made of letters, digits, '-', '_' and '.'");
-}
-
 template <typename Read> auto inContext(std::string_view what, std::string_view name, Read read) {
   try {
     return read();
@@ -42,6 +33,15 @@ template <typename Read> auto inContext(std::string_view what, std::string_view 
 }
 
 } // namespace
+
+void checkTargetName(const std::string &name) {
+  auto fits = [](unsigned char letter) {
+    return (letter < 0x80 && std::isalnum(letter)) || letter == '-' || letter == '_' ||
+           letter == '.';
+  };
+  if (name.empty() || !std::ranges::all_of(name, fits))
+    fail("the target name ", quote(name), " must be made of letters, digits, '-', '_' and '.'");
+}
 
 TargetFile::TargetFile(const JsonDocument &document, Finder findElsewhere)
     : document_(document.root()), findElsewhere_(std::move(findElsewhere)) {
@@ -76,7 +76,7 @@ TargetFile::TargetFile(const JsonDocument &document, Finder findElsewhere)
     std::vector<std::string> names = namesAt(target, "aliases");
     names.emplace_back(target["name"].text());
     for (const std::string &name : names) {
-      checkName(name);
+      checkTargetName(name);
       if (!byName_.emplace(name, &target).second)
         fail("the name ", quote(name), " is defined twice");
     }

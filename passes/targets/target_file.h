@@ -8,6 +8,9 @@
 
 namespace spirv_legal {
 
+/// Throws Error unless the name can stand in a target ID and in a target file.
+void checkTargetName(const std::string &name);
+
 constexpr unsigned kLatestTargetFileFormat = 2;
 
 /// Its functions throw Error.

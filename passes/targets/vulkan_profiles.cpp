@@ -1,6 +1,7 @@
 #include "targets/vulkan_profiles.h"
 
 #include "support/text.h"
+#include "targets/target_file.h"
 #include "targets/vulkan_promises.h"
 #include "targets/vulkan_registry.h"
 
@@ -145,6 +146,7 @@ Catalog::Entry entryFor(const std::string &name, const Json &description,
   const Json &labelled = description["label"];
   const std::string label(labelled.isString() ? labelled.text() : name);
   if (promises.deviceName.empty() && !name.starts_with("VP_GPUINFO_")) {
+    checkTargetName(name);
     Profile profile = profileFrom(promises, Describes::Requirements);
     profile.name = name;
     profile.title = label;

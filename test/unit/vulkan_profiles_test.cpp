@@ -226,5 +226,9 @@ TEST(VulkanRegistry, FindsEachNameByItsHash) {
   }
 }
 
+TEST(VulkanProfiles, RefusesANameThatNoTargetIdCanHold) {
+  expectError(oneBlock("1.0.0", "{}", "VP_a:b"), "'VP_a:b' must be made of");
+}
+
 } // namespace
 } // namespace spirv_legal
