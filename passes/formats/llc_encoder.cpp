@@ -281,6 +281,9 @@ private:
 
 } // namespace
 
-std::optional<EncodedText> encodeLlcText(std::string_view text) { return Encoder(text).run(); }
+std::optional<EncodedText> encodeLlcText(std::string_view text) {
+  // The assembler stops at a null byte, even in a comment.
+  return text.find('\0') == std::string_view::npos ? Encoder(text).run() : std::nullopt;
+}
 
 } // namespace spirv_legal
