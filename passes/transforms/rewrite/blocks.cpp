@@ -121,7 +121,7 @@ std::vector<Value> Builder::loop(std::span<const Value> initial,
   return std::move(iteration.next);
 }
 
-void Builder::mendPhis() {
+void Builder::updatePhis() {
   if (lastParts_.empty())
     return;
   for (Instruction old : module_.from(module_.firstFunction())) {

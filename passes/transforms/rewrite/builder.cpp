@@ -233,9 +233,9 @@ Id Builder::define(const std::vector<Id> &signature, const Body &body) {
 }
 
 void Builder::finish() {
-  mendPhis();
-  mendInterfaces();
-  mendDecorationGroups();
+  updatePhis();
+  updateInterfaces();
+  updateDecorationGroups();
   for (const auto &[at, words] : deferred_)
     patch_.replace(module_, module_.at(at), words);
 

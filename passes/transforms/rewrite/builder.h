@@ -148,9 +148,9 @@ private:
   void startBlock(Id label);
   void keepLoopHeader(Instruction label);
   [[nodiscard]] std::vector<Word> takeDeferred(Instruction instruction);
-  void mendPhis();
-  void mendInterfaces();
-  void mendDecorationGroups();
+  void updatePhis();
+  void updateInterfaces();
+  void updateDecorationGroups();
 
   const ModuleView &module_;
   Patch &patch_;

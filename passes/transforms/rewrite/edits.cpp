@@ -63,7 +63,7 @@ std::vector<Word> Builder::takeDeferred(Instruction instruction) {
   return {instruction.words().begin(), instruction.words().end()};
 }
 
-void Builder::mendInterfaces() {
+void Builder::updateInterfaces() {
   if (interfaceAdditions_.empty() && removed_.empty())
     return;
   for (Instruction old : module_.entryPoints()) {
@@ -88,7 +88,7 @@ void Builder::mendInterfaces() {
   }
 }
 
-void Builder::mendDecorationGroups() {
+void Builder::updateDecorationGroups() {
   if (removed_.empty())
     return;
   for (Instruction old : module_.globals()) {

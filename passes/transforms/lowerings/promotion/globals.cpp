@@ -155,7 +155,7 @@ void Promoter::promoteVariable(Instruction variable) {
   if (variable.is(Op::UntypedVariableKHR))
     return isKernel_ ? promoteOperation(variable) : refuse("an untyped variable holds it");
   if (!isExternal(variableStorage(variable)))
-    mended_.insert(module_.offsetOf(variable));
+    handled_.insert(module_.offsetOf(variable));
   else if (op::Variable{variable}.hasInitializer())
     refuse("a variable that must stay narrow has an initializer");
 }

@@ -21,7 +21,7 @@ void Promoter::run() {
       previous_ = instruction;
   }
   for (const UnmetUse &use : rewrite_.uses())
-    if (rewrite_.refusals().empty() && !mended_.contains(module_.offsetOf(use.instruction)))
+    if (rewrite_.refusals().empty() && !handled_.contains(module_.offsetOf(use.instruction)))
       rewrite_.refuse(use.instruction, "it concerns memory whose layout is seen outside the "
                                        "shader, so the narrow type has to stay");
 }
@@ -73,7 +73,7 @@ bool Promoter::involvesNarrow(Instruction instruction) const {
 
 void Promoter::replaceCurrent() {
   builder_.replace(current_);
-  mended_.insert(module_.offsetOf(current_));
+  handled_.insert(module_.offsetOf(current_));
 }
 
 void Promoter::conclude(Value result) {

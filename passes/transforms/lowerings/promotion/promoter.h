@@ -153,7 +153,7 @@ private:
   std::unordered_map<Id, Extension> extended_;
   /// Halves before their rounding, which a narrowing store does for free.
   std::unordered_map<Id, Value> unrounded_;
-  std::unordered_set<Offset> mended_;
+  std::unordered_set<Offset> handled_;
 };
 
 } // namespace spirv_legal
