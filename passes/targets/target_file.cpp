@@ -138,7 +138,11 @@ std::vector<Profile> TargetFile::readMembers(const Json &target) const {
       fail("unknown member ", quote(name));
     if (!member || !member->members.empty())
       fail("its member ", quote(name), " is generic too, but members must be devices");
-    members.push_back(std::move(*member));
+    // An alias may lead to a device whose own name this file has taken for another.
+    if (own == byName_.end() && byName_.contains(member->name))
+      member->name = name;
+    if (std::ranges::count(members, member->name, &Profile::name) == 0)
+      members.push_back(std::move(*member));
   }
   if (members.empty())
     fail("it has no members");
