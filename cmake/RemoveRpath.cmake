@@ -1,7 +1,8 @@
+# A copy is cached in large pages, like an installed file, so it starts sooner than the linker's own.
+file(COPY_FILE ${BINARY} ${BINARY}.new)
 # conda's compilers put their own prefix on the run-time search path. A standalone binary needs
 # nothing there, and searching it slows every start.
-file(RPATH_REMOVE FILE ${BINARY})
-# That rounds the file's time down, which could make it seem older than its inputs. A copy is new,
-# and like an installed file it is cached in large pages, so it starts sooner than the linker's.
-file(COPY_FILE ${BINARY} ${BINARY}.new)
+file(RPATH_REMOVE FILE ${BINARY}.new)
+# With any time but the linker's, Ninja would link it again.
+execute_process(COMMAND touch -r ${BINARY} ${BINARY}.new COMMAND_ERROR_IS_FATAL ANY)
 file(RENAME ${BINARY}.new ${BINARY})
