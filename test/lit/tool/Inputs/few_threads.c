@@ -1,5 +1,5 @@
 // Preloaded, it lets only $THREADS threads start, and notes each answer in $THREAD_LOG.
-#define _GNU_SOURCE
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT.
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
@@ -12,7 +12,7 @@ typedef int Create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
                    void *argument) {
   static atomic_int asked;
-  const int isAllowed = asked++ < atoi(getenv("THREADS"));
+  const int isAllowed = asked++ < strtol(getenv("THREADS"), NULL, 10);
   FILE *log = fopen(getenv("THREAD_LOG"), "a");
   fputs(isAllowed ? "started\n" : "refused\n", log);
   fclose(log);
