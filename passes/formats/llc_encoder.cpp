@@ -163,9 +163,10 @@ private:
   }
 
   bool encodeEnum(const grammar::KindInfo &kind, std::string_view token) {
-    // Only a float's encoding is written as a number.
-    const bool isNumber = op_ == Op::TypeFloat;
-    if (token.starts_with('!') || parseWord(token).has_value() != isNumber)
+    // Only bfloat16's encoding is written as a number, after its width.
+    const bool isExpected = op_ == Op::TypeFloat ? words_.back() == 16 && token == "0"
+                                                 : !token.starts_with('!') && !parseWord(token);
+    if (!isExpected)
       return false;
     const std::optional<Word> value = enumValue(kind, token);
     if (!value)
