@@ -161,6 +161,17 @@ std::vector<std::string> rootNamesOf(std::string_view bytes) {
   return names;
 }
 
+/// Such text has no name for the id, so a line that uses it can't be written again.
+bool isTextWithUndefinedId(std::string_view input) {
+  if (isBinary(input))
+    return false;
+  const Document document(input, kLatestVersion);
+  for (Id id = 1; id < document.module().bound(); ++id)
+    if (!document.module().definition(id))
+      return true;
+  return false;
+}
+
 void checkPruneOn(std::string_view input, const Target &target) {
   const Result before = run(input, target);
   if (before.status == Status::Unreadable)
@@ -168,7 +179,8 @@ void checkPruneOn(std::string_view input, const Target &target) {
   const std::vector<std::string> names = rootNamesOf(input);
   for (const std::string &name : std::span(names).first(std::min<std::size_t>(names.size(), 4))) {
     const Result kept = process(input, {.target = target, .entryPoints = {name}});
-    expect(kept.status != Status::Unreadable, "what one entry point reaches is readable");
+    expect(kept.status != Status::Unreadable || isTextWithUndefinedId(input),
+           "what one entry point reaches is readable");
     if (kept.status != Status::Legal)
       continue;
     expect(bodyOf(kept.output).size() <= bodyOf(input).size(), "keeping one adds nothing");
