@@ -81,8 +81,10 @@ Interest visit(Context &context, Instruction instruction) {
   } else if (op == Op::ConvertFToBF16INTEL || op == Op::ConvertBF16ToFINTEL) {
     requireOnMatrix("BF16 conversions of a matrix", CooperativeMatrixBFloat16ComponentTypeINTEL);
   } else if (op == Op::TypeCooperativeMatrixKHR && context.kind.shader) {
-    // spirv-val asks only where the capability is written out.
-    const bool isEnforced = module.declarations().capabilities.contains(CooperativeMatrixKHR);
+    // spirv-val asks only where the capability is written out, as a fix does under Vulkan's model.
+    const bool isEnforced =
+        module.declarations().capabilities.contains(CooperativeMatrixKHR) ||
+        op::MemoryModel{module.memoryModel()}.memoryModel() == MemoryModel::Vulkan;
     context.require(instruction, {.rule = kCooperativeMatrix,
                                   .subject = "cooperative matrices in a shader",
                                   .capabilities = {VulkanMemoryModel},
