@@ -106,9 +106,13 @@ void checkBinary(std::string_view input) {
       input,
       {.target = targetFor(input), .traceGlobalsToFunctions = true, .reportRequirements = true});
   const Result swapped = run(withOtherByteOrder(input), targetFor(input));
+  // The guess that a broken file was saved as text goes by its bytes.
+  auto withoutGuess = [](const Diagnostic &one) {
+    return one.message.substr(0, one.message.find("; it seems to have been saved as text"));
+  };
   expect(result.status == swapped.status &&
-             std::ranges::equal(result.diagnostics, swapped.diagnostics, {}, &Diagnostic::message,
-                                &Diagnostic::message),
+             std::ranges::equal(result.diagnostics, swapped.diagnostics, {}, withoutGuess,
+                                withoutGuess),
          "byte order doesn't change a verdict");
   expectSafeReports(result);
 }
